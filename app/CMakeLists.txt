@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 warpdesk_sources(sources worker)
 add_executable(warpdesk-worker ${sources})
-target_link_libraries(warpdesk-worker PRIVATE warpdesk-native)
+target_link_libraries(warpdesk-worker PRIVATE warpdesk-native warpdesk-emulator)
 
 warpdesk_sources(sources cli)
 add_executable(warpdesk-cli ${sources})

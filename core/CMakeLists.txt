@@ -6,6 +6,14 @@ target_link_libraries(warpdesk-core PRIVATE ${WARPDESK_LIBELF})
 target_precompile_headers(warpdesk-core PRIVATE <QtCore> <tl/expected.hpp> <condition_variable> <stop_token> <thread>)
 warpdesk_embed(warpdesk-core tables prelude reference)
 
+warpdesk_sources(sources emulator emulator/operations)
+add_library(warpdesk-emulator STATIC ${sources})
+set_target_properties(warpdesk-emulator PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(warpdesk-emulator PUBLIC warpdesk-core)
+# Each operation must round as PTX says, so the compiler may neither fuse them nor assume a rounding mode.
+target_compile_options(warpdesk-emulator PRIVATE -ffp-contract=off -frounding-math -fno-math-errno
+                       $<$<CONFIG:Release>:-ftree-vectorize -fvect-cost-model=dynamic>)
+
 # NVIDIA's headers are for this library and the tests alone; the libraries themselves are opened at run time.
 find_program(WARPDESK_NVCC nvcc)
 if(WARPDESK_NVCC)

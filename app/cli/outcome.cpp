@@ -14,6 +14,7 @@ int exitCodeOf(ErrorKind kind) {
     case ErrorKind::BadInput:
     case ErrorKind::TimedOut: return 2;
     case ErrorKind::Missing:
+    case ErrorKind::Unreachable:
     case ErrorKind::ToolFailed: return 3;
     case ErrorKind::Stopped: break;
     }

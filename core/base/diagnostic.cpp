@@ -12,6 +12,7 @@ QString codeOf(ErrorKind kind) {
     case ErrorKind::Missing: return "missing";
     case ErrorKind::TimedOut: return "timed-out";
     case ErrorKind::Stopped: return "stopped";
+    case ErrorKind::Unreachable: return "unreachable";
     case ErrorKind::ToolFailed: break;
     }
     return "tool-failed";

@@ -5,14 +5,25 @@
 #include <QElapsedTimer>
 
 #include <chrono>
+#include <functional>
+#include <optional>
 
 namespace warpdesk {
+
+struct Progress {
+    QString activity;               ///< "Timing the kernel".
+    std::optional<double> fraction; ///< From 0 to 1, where known.
+    WD_FIELDS(activity, fraction)
+};
+
+using ProgressObserver = std::function<void(const Progress&)>;
 
 /// What bounds one call of a tool.
 struct RunLimits {
     std::chrono::milliseconds timeout = std::chrono::minutes(5);
     std::stop_token stop;
     qint64 maxOutputBytes = qint64{512} << 20;
+    ProgressObserver onProgress; ///< May be empty.
 };
 
 /// One step of a job, as the Log shows it.

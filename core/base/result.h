@@ -14,6 +14,7 @@ enum class ErrorKind {
     ToolFailed, ///< A tool crashed or answered nonsense.
     TimedOut,
     Stopped,
+    Unreachable, ///< A remote could not be reached, or its link dropped.
 };
 
 struct Error {

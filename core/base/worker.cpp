@@ -4,46 +4,75 @@
 
 namespace warpdesk {
 
+struct Worker::State {
+    void restart();
+    [[nodiscard]] Result<> prepare(const RunLimits& limits);
+    [[nodiscard]] Result<QCborValue> receive(const QString& subject, const RunLimits& limits);
+
+    QString program;
+    std::optional<Remote> remote;
+    LinkObserver observer;
+    std::optional<ScratchFolder> folder; ///< The worker's working folder, which holds its precompiled headers.
+    std::unique_ptr<ChildProcess> process;
+    bool answerIsOwed = false;
+};
+
+Worker::Worker(QString program) : state_(std::make_unique<State>(State{.program = std::move(program)})) {}
+
+Worker::Worker(Remote remote, LinkObserver observer)
+    : state_(std::make_unique<State>(State{.remote = std::move(remote), .observer = std::move(observer)})) {}
+
+Worker::~Worker() = default;
+
 void Worker::restart() {
-    process_.reset();
-    folder_.reset();
-    answerIsOwed_ = false;
+    state_->restart();
 }
 
-Result<> Worker::prepare(const RunLimits& limits) {
-    if (answerIsOwed_) {
+void Worker::State::restart() {
+    process.reset();
+    folder.reset();
+    answerIsOwed = false;
+}
+
+Result<> Worker::State::prepare(const RunLimits& limits) {
+    if (answerIsOwed) {
         // An abandoned call may be writing a precompiled header that the next one needs, so it gets some time.
         constexpr std::chrono::milliseconds grace = std::chrono::seconds(8);
-        process_->send(encodeFrame(QCborMap{{"call", "cancel"}}));
+        process->send(encodeFrame(QCborMap{{"call", "cancel"}}));
         const auto dropped = receive({}, {std::min(grace, limits.timeout), limits.stop});
         if (!dropped && dropped.error().kind == ErrorKind::Stopped)
             return stopped();
         if (!dropped)
             restart();
     }
-    if (process_ && process_->hasExited())
+    if (process && process->hasExited())
         restart();
-    if (!process_) {
-        folder_ = WD_TRY(ScratchFolder::create());
-        process_ = WD_TRY(ChildProcess::start({.program = program_, .workingFolder = folder_->path()}));
+    if (!process) {
+        folder = WD_TRY(ScratchFolder::create());
+        process = WD_TRY(ChildProcess::start({.program = program, .workingFolder = folder->path()}));
     }
     return {};
 }
 
-Result<QCborValue> Worker::receive(const QString& subject, const RunLimits& limits) {
+Result<QCborValue> Worker::State::receive(const QString& subject, const RunLimits& limits) {
     constexpr qsizetype keptErrorBytes = 4096;
     const QDeadlineTimer deadline(limits.timeout);
     while (true) {
-        if (auto frame = WD_TRY(takeFrame(process_->output()))) {
-            answerIsOwed_ = false;
+        if (auto frame = WD_TRY(takeFrame(process->output()))) {
+            if (Progress progress; fromCbor((*frame)[QLatin1String("progress")], progress)) {
+                if (limits.onProgress)
+                    limits.onProgress(progress);
+                continue;
+            }
+            answerIsOwed = false;
             return *frame;
         }
-        switch (process_->wait(deadline, limits.stop)) {
+        switch (process->wait(deadline, limits.stop)) {
         case ChildProcess::Event::Stopped: return stopped();
         case ChildProcess::Event::TimedOut: return tl::unexpected(timeoutError(subject, limits.timeout));
         case ChildProcess::Event::Exited:
-            return tl::unexpected(crashError(subject, process_->finish(), process_->errors()));
-        case ChildProcess::Event::Progress: process_->errors() = process_->errors().right(keptErrorBytes);
+            return tl::unexpected(crashError(subject, process->finish(), process->errors()));
+        case ChildProcess::Event::Progress: process->errors() = process->errors().right(keptErrorBytes);
         }
     }
 }
@@ -52,10 +81,10 @@ Result<QCborValue> Worker::exchange(const QString& call, const QString& subject,
                                     const RunLimits& limits, OnStop onStop) {
     if (limits.stop.stop_requested())
         return stopped();
-    WD_TRY(prepare(limits));
-    process_->send(encodeFrame(QCborMap{{"call", call}, {"request", request}}));
-    answerIsOwed_ = true;
-    const auto answer = receive(subject, limits);
+    WD_TRY(state_->prepare(limits));
+    state_->process->send(encodeFrame(QCborMap{{"call", call}, {"request", request}}));
+    state_->answerIsOwed = true;
+    const auto answer = state_->receive(subject, limits);
     if (!answer) {
         if (answer.error().kind != ErrorKind::Stopped || onStop == OnStop::Kill)
             restart();

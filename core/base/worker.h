@@ -2,9 +2,13 @@
 
 #include "core/base/cbor.h"
 #include "core/base/process.h"
+#include "core/base/remote.h"
 #include "core/base/scratch_folder.h"
 
 namespace warpdesk {
+
+/// Hears what a remote's link is doing, such as waiting in a queue; an empty status ends that. Any thread calls it.
+using LinkObserver = std::function<void(const Remote& remote, const QString& status)>;
 
 /// The parent's end of one resident warpdesk-worker. It starts at the first call, and again after it died.
 /// One thread at a time may use it.
@@ -19,7 +23,10 @@ public:
         Abandon,
     };
 
-    explicit Worker(QString program) : program_(std::move(program)) {}
+    explicit Worker(QString program);
+    Worker(Remote remote, LinkObserver observer);
+    ~Worker();
+    Q_DISABLE_COPY_MOVE(Worker)
 
     template <typename Request>
     [[nodiscard]] Result<typename Request::Reply> call(const Request& request, const RunLimits& limits,
@@ -36,15 +43,12 @@ public:
     void restart();
 
 private:
+    struct State;
+
     [[nodiscard]] Result<QCborValue> exchange(const QString& call, const QString& subject, const QCborValue& request,
                                               const RunLimits& limits, OnStop onStop);
-    [[nodiscard]] Result<> prepare(const RunLimits& limits);
-    [[nodiscard]] Result<QCborValue> receive(const QString& subject, const RunLimits& limits);
 
-    QString program_;
-    std::optional<ScratchFolder> folder_; ///< The worker's working folder, which holds its precompiled headers.
-    std::unique_ptr<ChildProcess> process_;
-    bool answerIsOwed_ = false;
+    std::unique_ptr<State> state_;
 };
 
 } // namespace warpdesk

@@ -4,17 +4,56 @@
 
 namespace warpdesk {
 
+struct WorkerPool::State {
+    QString program;
+    std::optional<Remote> remote;
+    LinkObserver observer;
+    std::mutex mutex;
+    std::map<QString, std::vector<std::unique_ptr<Worker>>> idle;
+    std::vector<std::unique_ptr<WorkerPool>> remotePools;
+};
+
+WorkerPool::WorkerPool(QString program) : state_(std::make_unique<State>()) {
+    state_->program = std::move(program);
+}
+
+WorkerPool::~WorkerPool() = default;
+
 WorkerPool::Lease WorkerPool::lease(const QString& purpose) {
-    const std::scoped_lock lock(mutex_);
-    auto& idle = idle_[purpose];
+    const std::scoped_lock lock(state_->mutex);
+    auto& idle = state_->idle[purpose];
     if (idle.empty())
-        idle.push_back(std::make_unique<Worker>(program_));
+        idle.push_back(state_->remote ? std::make_unique<Worker>(*state_->remote, state_->observer)
+                                      : std::make_unique<Worker>(state_->program));
     Lease lease(idle.back().release(), [this, &idle](Worker* worker) {
-        const std::scoped_lock returning(mutex_);
+        const std::scoped_lock returning(state_->mutex);
         idle.emplace_back(worker);
     });
     idle.pop_back();
     return lease;
+}
+
+WorkerPool& WorkerPool::on(const std::optional<Remote>& remote) {
+    if (!remote)
+        return *this;
+    const std::scoped_lock lock(state_->mutex);
+    for (const auto& pool : state_->remotePools)
+        if (pool->state_->remote == remote)
+            return *pool;
+    WorkerPool& pool = *state_->remotePools.emplace_back(std::make_unique<WorkerPool>(QString()));
+    pool.state_->remote = remote;
+    pool.state_->observer = state_->observer;
+    return pool;
+}
+
+void WorkerPool::releaseIdle() {
+    const std::scoped_lock lock(state_->mutex);
+    for (auto& [purpose, workers] : state_->idle)
+        workers.clear();
+}
+
+void WorkerPool::observeLinks(LinkObserver observer) {
+    state_->observer = std::move(observer);
 }
 
 QString defaultWorkerProgram() {

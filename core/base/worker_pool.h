@@ -14,14 +14,23 @@ public:
     /// Gives the worker back when it goes out of scope, which must be before the pool does.
     using Lease = std::unique_ptr<Worker, std::function<void(Worker*)>>;
 
-    explicit WorkerPool(QString program) : program_(std::move(program)) {}
+    explicit WorkerPool(QString program);
+    ~WorkerPool();
+    Q_DISABLE_COPY_MOVE(WorkerPool)
 
     [[nodiscard]] Lease lease(const QString& purpose);
 
+    /// The workers on that machine, which last as long as this pool. Without a remote, this pool.
+    [[nodiscard]] WorkerPool& on(const std::optional<Remote>& remote);
+    /// Ends the workers that are not in use, and with them any job that they hold on a cluster.
+    void releaseIdle();
+    /// For all remotes; set it before the first is used.
+    void observeLinks(LinkObserver observer);
+
 private:
-    QString program_;
-    std::mutex mutex_;
-    std::map<QString, std::vector<std::unique_ptr<Worker>>> idle_;
+    struct State;
+
+    std::unique_ptr<State> state_;
 };
 
 /// The worker beside the running program, unless WARPDESK_WORKER names another.

@@ -22,6 +22,11 @@ bool WorkerServer::isCancelled() const {
     return !input_.isEmpty() || ::poll(&input, 1, 0) > 0;
 }
 
+void WorkerServer::report(const Progress& progress) const {
+    if (QFile output; output.open(outputFd_, QIODevice::WriteOnly | QIODevice::Unbuffered))
+        output.write(encodeFrame(QCborMap{{"progress", toCbor(progress)}}));
+}
+
 QCborValue WorkerServer::respond(const QString& call, const QCborValue& request) const {
     const Result<QCborValue> reply =
         handlers_.contains(call)

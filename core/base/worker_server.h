@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/cbor.h"
-#include "core/base/result.h"
+#include "core/base/process.h"
 
 #include <QHash>
 
@@ -27,6 +27,9 @@ public:
 
     /// True once the parent has lost interest in the call under way.
     [[nodiscard]] bool isCancelled() const;
+
+    /// Tells the parent how far the call under way has come. For the thread that serves it.
+    void report(const Progress& progress) const;
 
     /// Returns the process's exit code.
     [[nodiscard]] int serve();

@@ -10,6 +10,7 @@ struct Environment {
     Toolchain toolchain;
     CudaSurvey cuda;
     OpenClSurvey openCl;
+    std::optional<Remote> remote; ///< Where the driver and the devices are. The tools are always this machine's.
 
     [[nodiscard]] std::optional<Architecture> installedArchitecture() const;
     [[nodiscard]] std::optional<Version> driverPtx() const;

@@ -25,16 +25,16 @@ constexpr auto additionSource = R"(extern "C" __global__ void add(const unsigned
 /// Those of LaunchStep, then the comparison.
 constexpr std::array gpuStepNames{"Context", "Load module", "Copy to GPU", "Launch", "Copy back", "Verify"};
 
-struct Finding {
+struct Verdict {
     CheckStatus status;
     QString detail;
 };
 
-Finding failedWith(const Error& error) {
+Verdict failedWith(const Error& error) {
     return {CheckStatus::Failed, error.text()};
 }
 
-Finding findingOf(const Build& build, const QString& success) {
+Verdict verdictOf(const Build& build, const QString& success) {
     for (const Diagnostic& diagnostic : build.diagnostics)
         if (diagnostic.severity == Severity::Error)
             return {CheckStatus::Failed, fill("%1 %2", diagnostic.message, diagnostic.hint).trimmed()};
@@ -47,7 +47,7 @@ LaunchArgument randomAddends() {
     return {QByteArray(reinterpret_cast<const char*>(values.data()), sizeof values), true};
 }
 
-Finding verifySums(const LaunchCall& call, const QByteArray& sums) {
+Verdict verifySums(const LaunchCall& call, const QByteArray& sums) {
     if (sums.size() != call.arguments[0].bytes.size())
         return {CheckStatus::Failed, fill("%1 came back.", byteSize(sums.size()))};
     for (int index = 0; index < addendCount; ++index) {
@@ -75,14 +75,14 @@ public:
     QList<Check> runAll() {
         report("Platform", {CheckStatus::Passed, fill("%1, %2, kernel %3", QSysInfo::prettyProductName(),
                                                       QSysInfo::currentCpuArchitecture(), QSysInfo::kernelVersion())});
-        report("Toolkit", toolkit_ ? Finding{CheckStatus::Passed, fill("%1 in %2", toolkit_->name(), toolkit_->root)}
+        report("Toolkit", toolkit_ ? Verdict{CheckStatus::Passed, fill("%1 in %2", toolkit_->name(), toolkit_->root)}
                                    : failedWith(toolkit_.error()));
         report("Headers", toolkit_ ? headers() : noToolkit_);
         report("Host compiler", toolkit_ ? hostCompiler() : noToolkit_);
         report("Compile", toolkit_ ? compileAddition() : noToolkit_);
-        const Finding gpu = driver();
+        const Verdict gpu = driver();
         report("Driver", gpu);
-        const QList<Finding> steps = gpu.status != CheckStatus::Passed || image_.isEmpty() ? QList<Finding>() : add();
+        const QList<Verdict> steps = gpu.status != CheckStatus::Passed || image_.isEmpty() ? QList<Verdict>() : add();
         const QString reason = gpu.status != CheckStatus::Passed ? "There is no GPU to use."
                                : image_.isEmpty()                ? "The test kernel was not compiled."
                                                                  : "An earlier step failed.";
@@ -95,7 +95,7 @@ public:
     }
 
 private:
-    void report(const QString& name, const Finding& finding) {
+    void report(const QString& name, const Verdict& finding) {
         // A step that a stop cut short has no verdict.
         if (context_.stop.stop_requested())
             return;
@@ -104,7 +104,7 @@ private:
             onCheck_(checks_.last());
     }
 
-    [[nodiscard]] Finding headers() const {
+    [[nodiscard]] Verdict headers() const {
         for (const QString& folder : toolkit_->includeFolders)
             if (QFileInfo::exists(folder + "/cuda_runtime.h"))
                 return {CheckStatus::Passed, "cuda_runtime.h is in " + folder};
@@ -125,11 +125,11 @@ private:
         return match.captured(1);
     }
 
-    [[nodiscard]] Finding hostCompiler() const {
+    [[nodiscard]] Verdict hostCompiler() const {
         if (toolkit_->nvcc.isEmpty())
             return {CheckStatus::Skipped, "The toolkit has no nvcc, and NVRTC needs no host compiler."};
         const auto version = hostCompilerVersion();
-        return version ? Finding{CheckStatus::Passed, fill("nvcc accepts version %1", *version)}
+        return version ? Verdict{CheckStatus::Passed, fill("nvcc accepts version %1", *version)}
                        : failedWith(version.error());
     }
 
@@ -140,18 +140,18 @@ private:
             .first();
     }
 
-    Finding compileAddition() {
+    Verdict compileAddition() {
         const Gpu gpu = environment_.cuda.gpus.value(options_.gpu);
         const bool isSupported = toolkit_->supports(gpu.architecture);
         options_.architectures = {isSupported ? gpu.architecture : toolkit_->defaultArchitecture};
         const Build build = buildAfresh("self_test.cu", additionSource);
         if (build.ok())
             image_ = isSupported ? build.cubin : build.ptx();
-        return findingOf(build, fill("%1 and %2 built a kernel for %3 in %4", build.translatedBy, build.assembledBy,
+        return verdictOf(build, fill("%1 and %2 built a kernel for %3 in %4", build.translatedBy, build.assembledBy,
                                      build.targetName(), duration(build.seconds)));
     }
 
-    [[nodiscard]] Finding driver() const {
+    [[nodiscard]] Verdict driver() const {
         const CudaSurvey& cuda = environment_.cuda;
         const bool isAbsent = cuda.status == CudaStatus::NoDriver || cuda.status == CudaStatus::NoDevices;
         const auto gpu = cuda.gpu(options_.gpu);
@@ -162,16 +162,16 @@ private:
     }
 
     /// One finding for each of `gpuStepNames`, up to the first that failed.
-    [[nodiscard]] QList<Finding> add() const {
+    [[nodiscard]] QList<Verdict> add() const {
         const LaunchCall call{
             options_.gpu,    image_,
             "add",           {addendCount / additionBlock},
             {additionBlock}, {randomAddends(), randomAddends(), {QByteArray(addendCount * sizeof(quint32), 0), true}}};
-        const WorkerPool::Lease worker = context_.pipeline.workers.lease(cudaDeviceId(options_.gpu));
+        const WorkerPool::Lease worker = context_.deviceWorkers().lease(cudaDeviceId(options_.gpu));
         const auto launched = worker->call(call, limits());
         if (!launched)
             return {failedWith(launched.error())};
-        QList<Finding> findings;
+        QList<Verdict> findings;
         for (const double seconds : launched->stepSeconds)
             findings.append({CheckStatus::Passed, fill("Took %1 ms", QString::number(seconds * 1000, 'f', 2))});
         if (!launched->failure)
@@ -181,24 +181,24 @@ private:
         return findings << failedWith(*launched->failure);
     }
 
-    [[nodiscard]] Finding library(const QString& name) const {
+    [[nodiscard]] Verdict library(const QString& name) const {
         const QString path = toolkit_->findLibrary(name);
         if (path.isEmpty())
             return {CheckStatus::Skipped, "The toolkit does not have it, and Warpdesk does not need it."};
         const auto version = readLibraryVersion(path, name, context_.pipeline.workers, context_.stop);
-        return version ? Finding{CheckStatus::Passed, fill("Version %1", *version)} : failedWith(version.error());
+        return version ? Verdict{CheckStatus::Passed, fill("Version %1", *version)} : failedWith(version.error());
     }
 
-    [[nodiscard]] Finding openCl() const {
+    [[nodiscard]] Verdict openCl() const {
         if (environment_.openCl.devices.isEmpty())
             return {CheckStatus::Skipped, environment_.openCl.problem};
         const Build build = buildAfresh("self_test.cl", "__kernel void clear(__global int* out) { *out = 0; }\n");
-        return findingOf(build, fill("%1 built a kernel in %2", build.translatedBy, duration(build.seconds)));
+        return verdictOf(build, fill("%1 built a kernel in %2", build.translatedBy, duration(build.seconds)));
     }
 
     [[nodiscard]] RunLimits limits() const { return options_.limits(context_.stop); }
 
-    const Finding noToolkit_{CheckStatus::Skipped, "There is no toolkit."};
+    const Verdict noToolkit_{CheckStatus::Skipped, "There is no toolkit."};
     BuildOptions options_;
     const BuildContext& context_;
     const Environment& environment_;

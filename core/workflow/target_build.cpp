@@ -170,7 +170,7 @@ private:
         const QByteArray ptx = build_.ptx();
         const Assembly assembly = WD_TRY(cached(
             context_.pipeline.assemblies, {digest(ptx), toCbor(options_.jit), options_.gpu}, true, [&](Log& log) {
-                return assembleWithDriver(ptx, options_.jit, options_.gpu, context_.pipeline.workers, stage_.limits,
+                return assembleWithDriver(ptx, options_.jit, options_.gpu, context_.deviceWorkers(), stage_.limits,
                                           log);
             }));
         const Driver driver = cuda.driver.value_or(Driver());
@@ -204,7 +204,7 @@ private:
         build_.translatedBy =
             fill("%1 (%2)", openClDeviceId(options_.openClDevice), openCl.devices[options_.openClDevice].platform);
         const OpenClProgram program = WD_TRY(buildOpenCl(prepared_.source, options_.compile, options_.openClDevice,
-                                                         context_.pipeline.workers, stage_.limits, build_.log));
+                                                         context_.deviceWorkers(), stage_.limits, build_.log));
         build_.diagnostics += program.diagnostics;
         if (!program.ok)
             build_.failure = ErrorKind::Rejected;

@@ -29,6 +29,10 @@ struct BuildContext {
     Pipeline& pipeline;
     std::stop_token stop;
     bool expectEdits = false;
+    ProgressObserver onProgress; ///< Of a run; may be empty.
+
+    /// The workers on the machine that has the environment's devices.
+    [[nodiscard]] WorkerPool& deviceWorkers() const { return pipeline.workers.on(environment.remote); }
 };
 
 /// Runs the stages for one target. `onPtx` sees the build as soon as it has PTX, before that is assembled.

@@ -40,6 +40,13 @@ void Document::changeOptions(const std::function<void(BuildOptions&)>& change) {
         Q_EMIT optionsChanged();
 }
 
+void Document::changePlans(const std::function<void(LaunchPlans&)>& change) {
+    const LaunchPlans before = plans_;
+    change(plans_);
+    if (plans_ != before)
+        Q_EMIT plansChanged();
+}
+
 Result<> Document::saveAs(const QString& path) {
     WD_TRY(writeFile(path, encode(file_)));
     onDisk_ = base_ = file_;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/base/files.h"
+#include "core/workflow/project.h"
 #include "core/workflow/request.h"
 
 #include <QObject>
 
 namespace warpdesk {
 
-/// One open file: its text and its build options.
+/// One open file: its text, its build options and its launches.
 class Document : public QObject {
     Q_OBJECT
 public:
@@ -27,6 +28,7 @@ public:
     [[nodiscard]] bool hasByteOrderMark() const { return file_.encoding.has_value(); }
     [[nodiscard]] bool isModified() const { return isModified_; }
     [[nodiscard]] const BuildOptions& options() const { return options_; }
+    [[nodiscard]] const LaunchPlans& plans() const { return plans_; }
 
     /// For the editor, which shows this text already.
     void setText(const QByteArray& text);
@@ -34,6 +36,7 @@ public:
     void replaceText(const QByteArray& text);
     void dropByteOrderMark();
     void changeOptions(const std::function<void(BuildOptions&)>& change);
+    void changePlans(const std::function<void(LaunchPlans&)>& change);
 
     /// A failure leaves the document as it was.
     [[nodiscard]] Result<> saveAs(const QString& path);
@@ -46,6 +49,7 @@ Q_SIGNALS:
     void textChanged();
     void textReplaced();
     void optionsChanged();
+    void plansChanged();
     void pathChanged();
     void modifiedChanged();
 
@@ -59,6 +63,7 @@ private:
     std::optional<TextFile> onDisk_;
     bool isModified_ = false;
     BuildOptions options_;
+    LaunchPlans plans_;
 };
 
 } // namespace warpdesk

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/launch/array.h"
+
+namespace warpdesk {
+
+/// A buffer as "TYPE[COUNT]=FILL" or "@data.npy" spells it.
+struct BufferSpec {
+    enum class Fill { Zeros, Iota, Constant, Random, File };
+
+    ElementType type = ElementType::F32;
+    qint64 count = 0;
+    Fill fill = Fill::Zeros;
+    QString detail; ///< The constant, the seed or the path. A file decides the type and count itself.
+    WD_FIELDS(type, count, fill, detail)
+
+    bool operator==(const BufferSpec&) const = default;
+};
+
+/// Whether the text has the form of a buffer rather than of a number or a struct, valid or not.
+[[nodiscard]] bool namesBuffer(const QString& text);
+[[nodiscard]] Result<BufferSpec> parseBuffer(const QString& text);
+[[nodiscard]] QString toString(const BufferSpec& buffer);
+
+/// What a kernel gets for one parameter, or a module variable is set to. A generated fill travels as its recipe.
+struct Argument {
+    enum class Kind { Value, Buffer, LocalMemory };
+
+    Kind kind = Kind::Value;
+    QString name;        ///< The parameter's, for messages.
+    QByteArray bytes;    ///< The value, or the contents of a buffer's file.
+    BufferSpec buffer;   ///< With a file's type and count filled in. OpenCL's local memory has these two alone.
+    QList<qint64> shape; ///< Of a buffer.
+    WD_FIELDS(kind, name, bytes, buffer, shape)
+
+    [[nodiscard]] qint64 size() const;
+    /// The value, or what the buffer holds at the start: the same bytes on every machine.
+    [[nodiscard]] QByteArray contents() const;
+};
+
+} // namespace warpdesk

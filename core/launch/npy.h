@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/launch/array.h"
+
+namespace warpdesk {
+
+/// Versions 1 to 3, in either byte order. A Fortran-ordered array comes out in C order.
+[[nodiscard]] Result<Array> parseNpy(const QByteArray& bytes);
+[[nodiscard]] Result<Array> readNpy(const QString& path);
+/// NumPy has no bf16, so that is written as f32.
+[[nodiscard]] Result<> writeNpy(const QString& path, const Array& array);
+
+} // namespace warpdesk

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "core/launch/finding.h"
+#include "core/launch/launch_spec.h"
+#include "core/launch/signature.h"
+#include "core/launch/timing.h"
+#include "core/ptx/source_map.h"
+#include "core/workflow/target_build.h"
+
+namespace warpdesk {
+
+/// Something that runs kernels.
+struct RunDevice {
+    enum class Kind { Cuda, OpenCl, Emulator };
+
+    Kind kind = Kind::Emulator;
+    int ordinal = 0;
+    QString name;
+
+    /// "cuda:0", "opencl:0" or "emulator".
+    [[nodiscard]] QString id() const;
+    bool operator==(const RunDevice&) const = default;
+};
+
+/// The devices that can take a file in that language, the default first.
+[[nodiscard]] QList<RunDevice> devicesFor(Language language, const Environment& environment);
+/// By its id; an empty id is the default device.
+[[nodiscard]] Result<RunDevice> findDevice(const QString& id, Language language, const Environment& environment);
+
+/// `source` is the text that was built.
+[[nodiscard]] Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source);
+
+struct RunRequest {
+    BuildRequest build;
+    LaunchSpec launch;
+    QString device;
+    QString folder; ///< Where the launch's relative paths start.
+    bool isTimed = true;
+};
+
+/// The shape that a kernel was launched in.
+struct Geometry {
+    Dim3 grid;
+    Dim3 block;
+    std::optional<int> minGridSize; ///< The fewest blocks that fill the device, where the device chose the block.
+    qint64 extraThreads = 0;        ///< Added by rounding up.
+    bool isGuarded = false;
+    bool canGuard = false;
+};
+
+struct RunBuffer {
+    int argument = 0;
+    QString name;
+    Array array; ///< As the kernel left it.
+    ArraySummary summary;
+    bool isChanged = false;
+};
+
+struct Verification {
+    int argument = 0;
+    QString against; ///< A file's name, "the baseline" or a device.
+    Comparison comparison;
+};
+
+struct LineProfile {
+    SourceLine source; ///< In one of the user's files; for PTX, the line itself.
+    Counters counters;
+};
+
+/// One launch on one device, as far as it came.
+struct Run {
+    std::optional<RunDevice> device;
+    QString host; ///< The remote's name; empty for this machine.
+    std::shared_ptr<const Build> build;
+    QString kernel; ///< Demangled.
+    std::optional<Geometry> geometry;
+    QList<RunBuffer> buffers;
+    QString output;
+    std::optional<Timing> timing; ///< Never the emulator's.
+    QList<Verification> verifications;
+    QList<LineProfile> profile; ///< The emulator's, by file and line.
+
+    Diagnostics diagnostics; ///< The launch's own, and the build's errors if there was nothing to launch.
+    Log log;
+    std::optional<ErrorKind> failure;
+
+    [[nodiscard]] bool ok() const { return !failure; }
+};
+
+/// Builds for the device, checks the launch against every limit, runs it, times it and verifies it.
+[[nodiscard]] Run runKernel(const RunRequest& request, const BuildContext& context);
+
+/// Compares each buffer with the same one of `reference`. A mismatch fails the run.
+void verifyAgainst(const Run& reference, const QString& referenceName, const Tolerance& tolerance, Run& run);
+
+/// How many times faster than the reference.
+struct SpeedUp {
+    double kernel = 0;
+    double withTransfers = 0;
+};
+/// Nothing unless both were timed.
+[[nodiscard]] std::optional<SpeedUp> speedUp(const Run& run, const Run& reference);
+
+/// Runs on each device of each context in turn, and verifies each against the first that succeeded.
+[[nodiscard]] QList<Run> runEverywhere(const RunRequest& request, const QList<BuildContext>& contexts);
+
+} // namespace warpdesk

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/workflow/run.h"
+
+#include <QJsonObject>
+
+namespace warpdesk {
+
+struct SweepRequest {
+    RunRequest run;
+    QList<SweepAxis> axes;
+    bool launches = true; ///< Otherwise the variants are only compiled.
+};
+
+struct Trial {
+    enum class Status { Waiting, Compiled, Ran, Failed, WrongOutput };
+
+    QStringList values; ///< One for each axis.
+    Status status = Status::Waiting;
+    QString problem;
+    std::optional<Resources> resources;
+    std::optional<double> occupancy;
+    std::optional<Timing> timing;
+    QString ranOn;
+
+    [[nodiscard]] bool ok() const { return status == Status::Compiled || status == Status::Ran; }
+};
+
+struct Sweep {
+    QList<SweepAxis> axes;
+    QList<Trial> trials;           ///< The product of the axes; the last axis varies fastest.
+    std::optional<Trial> baseline; ///< The launch with nothing varied, whose output the others must give.
+    std::optional<qsizetype> best; ///< The fastest trial that was timed and gave the right output.
+    Diagnostics diagnostics;
+    std::optional<ErrorKind> failure; ///< After a stop, what was done is kept.
+};
+
+/// Reads "NAME=V1,V2…", and checks the values against the name.
+[[nodiscard]] Result<SweepAxis> parseAxis(const QString& text);
+
+/// Compiles the variants across the cores, and times them one at a time on each context's device. There is at least one
+/// context. `onChange` sees the sweep after each trial; calls never overlap, but come from any thread.
+[[nodiscard]] Sweep runSweep(const SweepRequest& request, const QList<BuildContext>& contexts,
+                             const std::function<void(const Sweep&)>& onChange = {});
+
+/// Makes a trial's values the options and the launch.
+void applyTrial(const QList<SweepAxis>& axes, const QStringList& values, BuildOptions& options, LaunchSpec& launch);
+
+[[nodiscard]] QByteArray toCsv(const Sweep& sweep);
+/// `trials`, `baseline` and `best`, as `sweep --json` prints them.
+[[nodiscard]] QJsonObject toJson(const Sweep& sweep);
+
+} // namespace warpdesk
