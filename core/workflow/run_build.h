@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/workflow/run.h"
+
+/// The steps of runKernel, for callers that launch many builds with the same arguments.
+namespace warpdesk {
+
+/// A request built for one device.
+struct DeviceBuild {
+    RunDevice device;
+    PreparedRequest prepared; ///< With the options as the device needs them.
+    std::shared_ptr<const Build> build;
+};
+
+/// Builds the one target that suits the device: the first of the request's that it can run, else its own. A failure is
+/// in the build. Any number of threads may call it at once.
+[[nodiscard]] DeviceBuild buildFor(const RunDevice& device, BuildRequest request, const BuildContext& context);
+
+/// The kernel that `name` means, as in LaunchSpec::kernel.
+[[nodiscard]] Result<Kernel> kernelToLaunch(const Build& build, const QString& name);
+
+/// What a launch's texts and files stand for. It serves every build whose kernel has the same signature.
+struct BoundArguments {
+    struct Expectation {
+        int argument = 0;
+        QString file;
+        Array array;
+    };
+
+    QList<Argument> arguments;
+    QMap<QString, Argument> symbols; ///< By their names in the PTX.
+    QList<Expectation> expected;
+};
+
+/// Reads the launch's arguments, symbols and expected results. The build must have succeeded.
+[[nodiscard]] Result<BoundArguments> bindArguments(const DeviceBuild& built, const LaunchSpec& launch,
+                                                   const QString& folder);
+
+struct RunMode {
+    enum class Timed {
+        No,
+        Quickly, ///< Only in the launch's cache state, for a tenth of a second or so.
+        Fully,
+    };
+
+    Timed timed = Timed::Fully;
+    /// An earlier run with the same arguments. A buffer that comes out as it did there is not sent back, and shares
+    /// its bytes with it. Comparing the others is left to verifyAgainst.
+    const Run* baseline = nullptr;
+};
+
+/// Checks the launch against every limit, runs it, times it and verifies it against `bound.expected`. Of `launch`, the
+/// texts that `bound` was made from are not read. A build that failed gives a failed run with its errors.
+/// The device's worker keeps the inputs, so that the next run with the same ones neither sends nor generates them.
+[[nodiscard]] Run runBuild(const DeviceBuild& built, const LaunchSpec& launch, const BoundArguments& bound,
+                           const RunMode& mode, const BuildContext& context);
+
+/// The block and grid that the launch has with these macros, without asking a device; for the occupancy of a variant
+/// that is only compiled. Nothing where the device would choose the block.
+[[nodiscard]] Result<std::optional<Geometry>> plannedGeometry(const DeviceBuild& built, const LaunchSpec& launch);
+
+} // namespace warpdesk
