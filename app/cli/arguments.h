@@ -18,6 +18,9 @@ struct Arguments {
     bool json = false;
     bool verbose = false;
 
+    QStringList via;
+    QStringList workers; ///< One for all of `via`, or one for each.
+
     BuildOptions build;
     ArchitectureSet architectureSet = ArchitectureSet::Listed;
     bool namesGpu = false;

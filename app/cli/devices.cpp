@@ -7,7 +7,7 @@ Result<> runDevices(const Arguments&, Machine& machine, Outcome& outcome) {
     const Environment& environment = machine.everything();
     QMap<int, Telemetry> telemetry;
     for (const Gpu& gpu : environment.cuda.gpus)
-        if (const auto now = readTelemetry(gpu, machine.context().pipeline.workers, machine.context().stop))
+        if (const auto now = readTelemetry(gpu, machine.context().deviceWorkers(), machine.context().stop))
             telemetry.insert(gpu.ordinal, *now);
     outcome.fields = devicesJson(environment, telemetry);
     outcome.text = toText(describe(environment, telemetry)).toUtf8();

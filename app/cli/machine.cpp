@@ -5,6 +5,7 @@
 #include "core/workflow/targets.h"
 
 #include <thread>
+#include <vector>
 
 namespace warpdesk::cli {
 namespace {
@@ -28,13 +29,13 @@ const Toolchain& Machine::tools() {
 
 const CudaSurvey& Machine::cuda() {
     if (!std::exchange(hasCuda_, true))
-        environment_.cuda = surveyCuda(pipeline_.workers, context_.stop);
+        environment_.cuda = surveyCuda(context_.deviceWorkers(), context_.stop);
     return environment_.cuda;
 }
 
 const OpenClSurvey& Machine::openCl() {
     if (!std::exchange(hasOpenCl_, true))
-        environment_.openCl = surveyOpenCl(pipeline_.workers, context_.stop);
+        environment_.openCl = surveyOpenCl(context_.deviceWorkers(), context_.stop);
     return environment_.openCl;
 }
 
@@ -43,6 +44,22 @@ const Environment& Machine::everything() {
     const std::jthread onOpenCl([this] { openCl(); });
     tools();
     return environment_;
+}
+
+QList<BuildContext> Machine::contexts(Language language) {
+    if (language == Language::OpenCl) {
+        openCl();
+    } else {
+        const std::jthread onCuda([this] { cuda(); });
+        tools();
+    }
+    // A context holds references, so a QList cannot grow by one.
+    std::vector<BuildContext> all{context_};
+    for (Environment& environment : furtherRemotes_) {
+        environment.toolchain = environment_.toolchain;
+        all.push_back({environment, pipeline_, context_.stop});
+    }
+    return {all.begin(), all.end()};
 }
 
 Result<BuildRequest> Machine::request(const QString& file, const Arguments& arguments) {

@@ -1,5 +1,7 @@
 #include "core/base/child_process.h"
 
+#include "core/base/poller.h"
+
 #include <QFile>
 #include <QRegularExpression>
 
@@ -8,7 +10,6 @@
 #include <vector>
 
 #include <fcntl.h>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
@@ -17,25 +18,6 @@
 
 namespace warpdesk {
 namespace {
-
-QString shellQuoted(QString word) {
-    static const QRegularExpression plain(R"(\A[\w+=,.:/@%-]+\z)");
-    return plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'';
-}
-
-void closeFd(int& fd) {
-    if (fd >= 0)
-        ::close(std::exchange(fd, -1));
-}
-
-void readFrom(int& fd, QByteArray& bytes) {
-    std::array<char, 65536> buffer;
-    const ssize_t count = ::read(fd, buffer.data(), buffer.size());
-    if (count > 0)
-        bytes.append(buffer.data(), count);
-    else if (count == 0 || errno != EINTR)
-        closeFd(fd);
-}
 
 std::vector<char*> nullTerminated(QByteArrayList& strings) {
     std::vector<char*> pointers;
@@ -57,7 +39,7 @@ QByteArrayList environmentWith(const QMap<QString, QString>& added) {
 }
 
 /// Returns 0 or an errno value.
-int spawn(const Command& command, const std::array<int, 3>& streams, pid_t& pid) {
+int spawn(const Command& command, ChildProcess::Terminal terminal, const std::array<int, 3>& streams, pid_t& pid) {
     QByteArrayList arguments{QFile::encodeName(command.program)};
     for (const QString& argument : command.arguments)
         arguments.append(argument.toUtf8());
@@ -75,7 +57,9 @@ int spawn(const Command& command, const std::array<int, 3>& streams, pid_t& pid)
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    // A new session is a new group too.
+    const int group = terminal == ChildProcess::Terminal::None ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP;
+    posix_spawnattr_setflags(&attributes, static_cast<short>(group | POSIX_SPAWN_SETSIGMASK));
 
     const std::vector<char*> argv = nullTerminated(arguments);
     const int error = posix_spawnp(&pid, argv[0], &actions, &attributes, argv.data(), nullTerminated(variables).data());
@@ -85,6 +69,11 @@ int spawn(const Command& command, const std::array<int, 3>& streams, pid_t& pid)
 }
 
 } // namespace
+
+QString shellQuoted(QString word) {
+    static const QRegularExpression plain(R"(\A[\w+=,.:/@%-]+\z)");
+    return plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'';
+}
 
 QString toString(const Command& command) {
     QStringList words;
@@ -96,7 +85,7 @@ QString toString(const Command& command) {
     return words.join(' ');
 }
 
-Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Command& command) {
+Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Command& command, Terminal terminal) {
     std::unique_ptr<ChildProcess> child(new ChildProcess);
     std::array input{-1, -1};
     std::array output{-1, -1};
@@ -107,7 +96,7 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Command& command
                         ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input.data()) == 0 &&
                         ::pipe2(output.data(), O_CLOEXEC) == 0 && ::pipe2(errors.data(), O_CLOEXEC) == 0;
     pid_t pid = 0;
-    const int error = opened ? spawn(command, {input[1], output[1], errors[1]}, pid) : errno;
+    const int error = opened ? spawn(command, terminal, {input[1], output[1], errors[1]}, pid) : errno;
     child->inputFd_ = input[0];
     child->outputFd_ = output[0];
     child->errorFd_ = errors[0];
@@ -154,6 +143,13 @@ bool ChildProcess::hasExited() const {
            info.si_pid != 0;
 }
 
+void ChildProcess::watch(Poller& poller) {
+    poller.whenReadable(outputFd_, [this] { readFrom(outputFd_, output_); });
+    poller.whenReadable(errorFd_, [this] { readFrom(errorFd_, errors_); });
+    if (hasUnsentInput())
+        poller.whenWritable(inputFd_, [this] { flushInput(); });
+}
+
 ChildProcess::Event ChildProcess::wait(QDeadlineTimer deadline, std::stop_token stop) {
     const std::stop_callback wake(stop, [this] { ::eventfd_write(wakeFd_, 1); });
     while (!stop.stop_requested()) {
@@ -162,26 +158,20 @@ ChildProcess::Event ChildProcess::wait(QDeadlineTimer deadline, std::stop_token 
         // Closed streams nearly always mean an exit. The slow look catches a grandchild that holds them open.
         const bool exited = hasExited();
         const int pause = exited ? 0 : outputFd_ < 0 && errorFd_ < 0 ? 1 : 50;
-        std::array<pollfd, 4> watched{{{outputFd_, POLLIN, 0},
-                                       {errorFd_, POLLIN, 0},
-                                       {input_.isEmpty() ? -1 : inputFd_, POLLOUT, 0},
-                                       {wakeFd_, POLLIN, 0}}};
-        const int ready = ::poll(watched.data(), watched.size(), pause);
-        if (ready == 0 && exited)
+        Poller poller;
+        watch(poller);
+        poller.whenWoken(wakeFd_);
+        if (poller.wait(std::chrono::milliseconds(pause)))
+            return Event::Progress;
+        if (exited)
             return Event::Exited;
-        if (ready <= 0)
-            continue;
-        if (watched[0].revents != 0)
-            readFrom(outputFd_, output_);
-        if (watched[1].revents != 0)
-            readFrom(errorFd_, errors_);
-        if (watched[2].revents != 0)
-            flushInput();
-        if (eventfd_t wakes = 0; watched[3].revents != 0)
-            ::eventfd_read(wakeFd_, &wakes);
-        return Event::Progress;
     }
     return Event::Stopped;
+}
+
+void ChildProcess::terminate() const {
+    if (pid_ != 0)
+        ::kill(pid_, SIGTERM);
 }
 
 ExitStatus ChildProcess::finish() {

@@ -11,6 +11,8 @@
 
 namespace warpdesk {
 
+class Poller;
+
 /// A program and its arguments. No shell is involved.
 struct Command {
     QString program;
@@ -19,6 +21,8 @@ struct Command {
     QMap<QString, QString> environment; ///< Added to ours.
 };
 
+/// The word as a POSIX shell reads it back unchanged.
+[[nodiscard]] QString shellQuoted(QString word);
 /// The command as one would type it into a shell.
 [[nodiscard]] QString toString(const Command& command);
 
@@ -32,21 +36,30 @@ struct ExitStatus {
 class ChildProcess {
 public:
     enum class Event { Progress, Exited, TimedOut, Stopped };
+    /// Without our terminal, a process that would ask for a password there fails at once.
+    enum class Terminal { Shared, None };
 
-    [[nodiscard]] static Result<std::unique_ptr<ChildProcess>> start(const Command& command);
+    [[nodiscard]] static Result<std::unique_ptr<ChildProcess>> start(const Command& command,
+                                                                     Terminal terminal = Terminal::Shared);
     ~ChildProcess();
     Q_DISABLE_COPY_MOVE(ChildProcess)
 
     /// Queues bytes for standard input; `wait` sends them.
     void send(const QByteArray& bytes);
+    [[nodiscard]] bool hasUnsentInput() const { return !input_.isEmpty(); }
     void closeInput();
     /// Blocks until bytes moved or something else happened. `Exited` comes once all output has been read.
     [[nodiscard]] Event wait(QDeadlineTimer deadline, std::stop_token stop);
+    /// In place of `wait`, for a loop that waits for other things too.
+    void watch(Poller& poller);
 
     /// What has arrived and was not taken away.
     [[nodiscard]] QByteArray& output() { return output_; }
     [[nodiscard]] QByteArray& errors() { return errors_; }
     [[nodiscard]] bool hasExited() const;
+    [[nodiscard]] bool hasClosedOutput() const { return outputFd_ < 0; }
+    /// Asks the process to end in its own way.
+    void terminate() const;
     /// Ends the group if it still runs, and tells how the process ended.
     ExitStatus finish();
 

@@ -10,8 +10,7 @@ struct Worker::State {
     [[nodiscard]] Result<QCborValue> receive(const QString& subject, const RunLimits& limits);
 
     QString program;
-    std::optional<Remote> remote;
-    LinkObserver observer;
+    std::shared_ptr<Link> link;
     std::optional<ScratchFolder> folder; ///< The worker's working folder, which holds its precompiled headers.
     std::unique_ptr<ChildProcess> process;
     bool answerIsOwed = false;
@@ -19,8 +18,7 @@ struct Worker::State {
 
 Worker::Worker(QString program) : state_(std::make_unique<State>(State{.program = std::move(program)})) {}
 
-Worker::Worker(Remote remote, LinkObserver observer)
-    : state_(std::make_unique<State>(State{.remote = std::move(remote), .observer = std::move(observer)})) {}
+Worker::Worker(std::shared_ptr<Link> link) : state_(std::make_unique<State>(State{.link = std::move(link)})) {}
 
 Worker::~Worker() = default;
 

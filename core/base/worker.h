@@ -7,6 +7,8 @@
 
 namespace warpdesk {
 
+class Link;
+
 /// Hears what a remote's link is doing, such as waiting in a queue; an empty status ends that. Any thread calls it.
 using LinkObserver = std::function<void(const Remote& remote, const QString& status)>;
 
@@ -24,7 +26,8 @@ public:
     };
 
     explicit Worker(QString program);
-    Worker(Remote remote, LinkObserver observer);
+    /// On the machine at the link's other end.
+    explicit Worker(std::shared_ptr<Link> link);
     ~Worker();
     Q_DISABLE_COPY_MOVE(Worker)
 

@@ -23,8 +23,7 @@ WorkerPool::Lease WorkerPool::lease(const QString& purpose) {
     const std::scoped_lock lock(state_->mutex);
     auto& idle = state_->idle[purpose];
     if (idle.empty())
-        idle.push_back(state_->remote ? std::make_unique<Worker>(*state_->remote, state_->observer)
-                                      : std::make_unique<Worker>(state_->program));
+        idle.push_back(std::make_unique<Worker>(state_->program));
     Lease lease(idle.back().release(), [this, &idle](Worker* worker) {
         const std::scoped_lock returning(state_->mutex);
         idle.emplace_back(worker);

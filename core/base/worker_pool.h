@@ -22,6 +22,8 @@ public:
 
     /// The workers on that machine, which last as long as this pool. Without a remote, this pool.
     [[nodiscard]] WorkerPool& on(const std::optional<Remote>& remote);
+    /// Logs in, waits in any queue and greets the worker, as the first call would. This machine needs none of it.
+    [[nodiscard]] Result<> reach(std::stop_token stop);
     /// Ends the workers that are not in use, and with them any job that they hold on a cluster.
     void releaseIdle();
     /// For all remotes; set it before the first is used.

@@ -1,6 +1,7 @@
 #include "ui/workspace/machine.h"
 
 #include "core/base/parallel.h"
+#include "ui/workspace/remotes.h"
 
 #include <QSettings>
 
@@ -11,8 +12,49 @@ constexpr auto toolkitsKey = "toolkitFolders";
 
 } // namespace
 
-Machine::Machine(QSettings& settings) : settings_(settings) {
+Machine::Machine(QSettings& settings)
+    : settings_(settings), remotes_(std::make_unique<Remotes>(settings, pipeline_.workers)) {
+    pipeline_.workers.observeLinks([this](const Remote& remote, const QString& status) {
+        QMetaObject::invokeMethod(
+            this, [this, name = remote.name, status] { Q_EMIT linkStatusChanged(name, status); }, Qt::QueuedConnection);
+    });
+    connect(this, &Machine::linkStatusChanged, remotes_.get(), &Remotes::showStatus);
+    connect(remotes_.get(), &Remotes::surveysChanged, this, [this] { showHost(selectedHost()); });
     survey();
+}
+
+Machine::~Machine() = default;
+
+bool Machine::isSurveying() const {
+    return job_.isRunning() || remotes_->isBusy();
+}
+
+QList<std::shared_ptr<const Environment>> Machine::hosts() const {
+    QList<std::shared_ptr<const Environment>> all{local_};
+    for (const RemoteState& state : remotes_->all())
+        if (std::optional<Environment> surveyed = state.environment) {
+            surveyed->toolchain = local_->toolchain;
+            all.append(std::make_shared<const Environment>(std::move(*surveyed)));
+        }
+    return all;
+}
+
+QString Machine::selectedHost() const {
+    return environment_->remote.value_or(Remote()).name;
+}
+
+void Machine::selectHost(const QString& remoteName) {
+    if (remoteName != selectedHost())
+        showHost(remoteName);
+}
+
+void Machine::showHost(const QString& remoteName) {
+    environment_ = local_;
+    for (const auto& host : hosts())
+        if (host->remote && host->remote->name == remoteName)
+            environment_ = host;
+    if (isKnown_)
+        Q_EMIT changed();
 }
 
 Result<Toolkit> Machine::toolkit(const QString& root) const {
@@ -54,9 +96,9 @@ void Machine::surveyWith(const QString& addedRoot) {
                     found.openCl = surveyOpenCl(pipeline_.workers, job.stop);
             });
             job.deliver([this, found] {
-                environment_ = std::make_shared<const Environment>(found);
+                local_ = std::make_shared<const Environment>(found);
                 isKnown_ = true;
-                Q_EMIT changed();
+                showHost(selectedHost());
             });
         });
 }
