@@ -11,8 +11,10 @@ struct BufferSpec {
     ElementType type = ElementType::F32;
     qint64 count = 0;
     Fill fill = Fill::Zeros;
-    QString detail; ///< The constant, the seed or the path. A file decides the type and count itself.
-    WD_FIELDS(type, count, fill, detail)
+    QString detail;       ///< The constant, the seed or the path. A file decides the type and count itself.
+    QList<qint64> shape;  ///< Of "f32[128,64]"; empty for one dimension.
+    bool isLocal = false; ///< "local:f32[256]", for OpenCL's local memory.
+    WD_FIELDS(type, count, fill, detail, shape, isLocal)
 
     bool operator==(const BufferSpec&) const = default;
 };
@@ -21,6 +23,8 @@ struct BufferSpec {
 [[nodiscard]] bool namesBuffer(const QString& text);
 [[nodiscard]] Result<BufferSpec> parseBuffer(const QString& text);
 [[nodiscard]] QString toString(const BufferSpec& buffer);
+/// The elements of a buffer that is not a file. Random floats lie in [0, 1); random integers are never negative.
+[[nodiscard]] QByteArray generate(const BufferSpec& buffer);
 
 /// What a kernel gets for one parameter, or a module variable is set to. A generated fill travels as its recipe.
 struct Argument {

@@ -4,6 +4,8 @@
 
 namespace warpdesk {
 
+constexpr qint64 maxNpyBytes = qint64{2} << 30;
+
 /// Versions 1 to 3, in either byte order. A Fortran-ordered array comes out in C order.
 [[nodiscard]] Result<Array> parseNpy(const QByteArray& bytes);
 [[nodiscard]] Result<Array> readNpy(const QString& path);

@@ -25,6 +25,9 @@ struct Slot {
     std::optional<ElementType> type; ///< Of the scalar or of the elements, where known.
     int lanes = 1;                   ///< 4 for a float4.
     bool isReadOnly = false;
+    bool isTypedByPtx = false; ///< PTX writes a signed parameter as unsigned, so either is taken.
+    int alignment = 1;
+    QList<ElementType> fields; ///< Of a struct, where the source shows them.
 
     bool operator==(const Slot&) const = default;
 };
@@ -38,9 +41,10 @@ struct Signature {
 
 /// `source` is the text that the module was compiled from, if any; it gives the names.
 [[nodiscard]] Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, const QByteArray& source);
-[[nodiscard]] Signature signatureOf(const OpenClKernel& kernel);
+[[nodiscard]] Signature signatureOf(const OpenClKernel& kernel, const QByteArray& source = {});
 
 /// Reads a value in the notation of `--arg`, and checks it against the slot. Paths count from `folder`.
+/// A module variable always gets a Value, which for an array may be shorter than the variable.
 [[nodiscard]] Result<Argument> bind(const Slot& slot, const QString& text, const QString& folder);
 
 /// One text for each parameter, plausible for a problem of `elements` elements.

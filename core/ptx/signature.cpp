@@ -5,23 +5,26 @@
 
 namespace warpdesk::ptx {
 
-QList<Parameter> parametersOf(const Module& module, const Function& entry) {
-    QList<Parameter> parameters;
-    const auto add = [&](const Variable& variable) {
-        const QString type = module.string(variable.type).mid(1);
-        parameters.append({module.string(variable.name),
-                           variable.isArray || variable.count != 1 ? fill("%1[%2]", type, variable.count) : type,
-                           variable.bytes()});
-    };
-    for (const Variable& variable : entry.parameters)
-        add(variable);
+std::vector<Variable> parameterVariables(const Module& module, const Function& entry) {
+    std::vector<Variable> parameters = entry.parameters;
     // Before PTX 1.4 an entry declared its parameters in its body.
     if (module.header.version && module.header.version < Version(1, 4))
         forEachStatement(module, entry, [&](const Statement& statement) {
             for (const Variable& variable : statement.variables)
                 if (variable.space == Space::Parameter)
-                    add(variable);
+                    parameters.push_back(variable);
         });
+    return parameters;
+}
+
+QList<Parameter> parametersOf(const Module& module, const Function& entry) {
+    QList<Parameter> parameters;
+    for (const Variable& variable : parameterVariables(module, entry)) {
+        const QString type = module.string(variable.type).mid(1);
+        parameters.append({module.string(variable.name),
+                           variable.isArray || variable.count != 1 ? fill("%1[%2]", type, variable.count) : type,
+                           variable.bytes()});
+    }
     return parameters;
 }
 

@@ -16,6 +16,7 @@ struct Parameter {
 
 namespace ptx {
 
+[[nodiscard]] std::vector<Variable> parameterVariables(const Module& module, const Function& entry);
 [[nodiscard]] QList<Parameter> parametersOf(const Module& module, const Function& entry);
 
 } // namespace ptx
