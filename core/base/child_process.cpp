@@ -39,7 +39,7 @@ QByteArrayList environmentWith(const QMap<QString, QString>& added) {
 }
 
 /// Returns 0 or an errno value.
-int spawn(const Command& command, ChildProcess::Terminal terminal, const std::array<int, 3>& streams, pid_t& pid) {
+int spawn(const Command& command, ChildProcess::Terminal terminal, const std::array<int, 4>& streams, pid_t& pid) {
     QByteArrayList arguments{QFile::encodeName(command.program)};
     for (const QString& argument : command.arguments)
         arguments.append(argument.toUtf8());
@@ -68,6 +68,13 @@ int spawn(const Command& command, ChildProcess::Terminal terminal, const std::ar
     return error;
 }
 
+/// Has the kernel kill the group when the pipe's other end closes, as it does even if this program is killed.
+void tieGroupTo(int lifeline, pid_t group) {
+    ::fcntl(lifeline, F_SETOWN, -group);
+    ::fcntl(lifeline, F_SETSIG, SIGKILL);
+    ::fcntl(lifeline, F_SETFL, O_ASYNC);
+}
+
 } // namespace
 
 QString shellQuoted(QString word) {
@@ -90,17 +97,23 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Command& command
     std::array input{-1, -1};
     std::array output{-1, -1};
     std::array errors{-1, -1};
+    std::array lifeline{-1, -1};
     child->wakeFd_ = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     // Input is a socket so that writing to a dead child is an error, not a SIGPIPE.
     const bool opened = child->wakeFd_ >= 0 &&
                         ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input.data()) == 0 &&
-                        ::pipe2(output.data(), O_CLOEXEC) == 0 && ::pipe2(errors.data(), O_CLOEXEC) == 0;
+                        ::pipe2(output.data(), O_CLOEXEC) == 0 && ::pipe2(errors.data(), O_CLOEXEC) == 0 &&
+                        ::pipe2(lifeline.data(), O_CLOEXEC) == 0;
     pid_t pid = 0;
-    const int error = opened ? spawn(command, terminal, {input[1], output[1], errors[1]}, pid) : errno;
+    const int error = opened ? spawn(command, terminal, {input[1], output[1], errors[1], lifeline[0]}, pid) : errno;
+    // A link to a remote ends at the end of its input, and needs the time to clear up on the far side.
+    if (error == 0 && terminal != Terminal::None)
+        tieGroupTo(lifeline[0], pid);
+    child->lifelineFd_ = lifeline[1];
     child->inputFd_ = input[0];
     child->outputFd_ = output[0];
     child->errorFd_ = errors[0];
-    for (int theirs : {input[1], output[1], errors[1]})
+    for (int theirs : {input[1], output[1], errors[1], lifeline[0]})
         closeFd(theirs);
     if (error != 0)
         return fail(ErrorKind::Missing, fill("Cannot start %1: %2.", command.program, qt_error_string(error)),
@@ -111,7 +124,7 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Command& command
 
 ChildProcess::~ChildProcess() {
     finish();
-    for (int fd : {inputFd_, outputFd_, errorFd_, wakeFd_})
+    for (int fd : {inputFd_, outputFd_, errorFd_, wakeFd_, lifelineFd_})
         closeFd(fd);
 }
 

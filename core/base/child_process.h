@@ -72,6 +72,7 @@ private:
     int outputFd_ = -1;
     int errorFd_ = -1;
     int wakeFd_ = -1;
+    int lifelineFd_ = -1;
     QByteArray input_;
     qsizetype sent_ = 0;
     QByteArray output_;

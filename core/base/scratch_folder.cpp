@@ -5,8 +5,13 @@
 #include <QDir>
 #include <QFileInfo>
 
+#include <unistd.h>
+
 namespace warpdesk {
 namespace {
+
+/// Tells a scratch folder from one that is meant to stay. It is written only once the folder is claimed.
+constexpr auto scratchMark = ".warpdesk-scratch";
 
 tl::unexpected<Error> scratchFailure(const QString& path, const QString& cause) {
     return fail(ErrorKind::BadInput, fill("Cannot write working files in %1: %2.", path, cause),
@@ -25,7 +30,19 @@ Result<ScratchFolder> ScratchFolder::create(const QString& keepIn, const QString
         return scratchFailure(parent.path(), scratch.folder_->errorString());
     scratch.folder_->setAutoRemove(keepIn.isEmpty());
     scratch.path_ = fileIdentity(scratch.folder_->path());
+    if (keepIn.isEmpty()) {
+        scratch.lock_ = FolderLock::claim(scratch.path_);
+        if (scratch.lock_)
+            WD_TRY(scratch.write(scratchMark, {}));
+    }
     return scratch;
+}
+
+void ScratchFolder::removeAbandoned() {
+    for (const QFileInfo& folder : QDir::temp().entryInfoList({"warpdesk-*"}, QDir::Dirs | QDir::NoSymLinks))
+        if (QDir path(folder.filePath()); folder.ownerId() == ::geteuid() && path.exists(scratchMark))
+            if (const auto lock = FolderLock::claim(path.path()))
+                path.removeRecursively();
 }
 
 Result<> ScratchFolder::write(const QString& name, const QByteArray& bytes) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/folder_lock.h"
 #include "core/base/result.h"
 
 #include <QTemporaryDir>
@@ -14,6 +15,9 @@ public:
     /// With `keepIn` set, the folder is made there and left behind.
     [[nodiscard]] static Result<ScratchFolder> create(const QString& keepIn = {}, const QString& prefix = "warpdesk");
 
+    /// Removes this user's scratch folders that a killed program left behind.
+    static void removeAbandoned();
+
     [[nodiscard]] QString path() const { return path_; }
     [[nodiscard]] QString filePath(const QString& name) const { return path_ + '/' + name; }
 
@@ -24,6 +28,7 @@ public:
 private:
     ScratchFolder() = default;
 
+    std::unique_ptr<FolderLock> lock_;
     std::unique_ptr<QTemporaryDir> folder_;
     QString path_;
 };
