@@ -4,7 +4,7 @@ target_link_libraries(warpdesk-core PUBLIC Qt6::Core tl::expected Threads::Threa
 find_library(WARPDESK_LIBELF elf REQUIRED)
 target_link_libraries(warpdesk-core PRIVATE ${WARPDESK_LIBELF})
 target_precompile_headers(warpdesk-core PRIVATE <QtCore> <tl/expected.hpp> <condition_variable> <stop_token> <thread>)
-warpdesk_embed(warpdesk-core tables prelude reference)
+warpdesk_embed(warpdesk-core tables prelude reference examples)
 
 warpdesk_sources(sources emulator emulator/operations)
 add_library(warpdesk-emulator STATIC ${sources})

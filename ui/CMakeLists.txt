@@ -9,4 +9,4 @@ target_link_libraries(warpdesk-ui PUBLIC warpdesk-core Qt6::Widgets Qt6::Svg Qt6
 # The window's own code is never the slow part, and this halves its build.
 target_compile_options(warpdesk-ui PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(warpdesk-ui PRIVATE <QtWidgets> <tl/expected.hpp> <stop_token> <thread>)
-warpdesk_embed(warpdesk-ui icons examples)
+warpdesk_embed(warpdesk-ui icons)

@@ -35,6 +35,12 @@ struct Sweep {
     std::optional<ErrorKind> failure; ///< After a stop, what was done is kept.
 };
 
+constexpr qsizetype maxSweepVariants = 4096;
+
+/// Checks the values against the name. "none" is a value for maxnreg and minnctapersm.
+[[nodiscard]] Result<> checkAxis(const SweepAxis& axis);
+/// Checks each axis, and the product against the limit.
+[[nodiscard]] Result<qsizetype> countVariants(const QList<SweepAxis>& axes);
 /// Reads "NAME=V1,V2…", and checks the values against the name.
 [[nodiscard]] Result<SweepAxis> parseAxis(const QString& text);
 

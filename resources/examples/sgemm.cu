@@ -1,15 +1,22 @@
 // C = A * B for n x n matrices, n a multiple of Tile.
 // Each thread keeps Work x Work results in registers.
-// Try -DWORK=8, and watch Kernel and Occupancy.
+// Try -DWORK=8, and watch Kernel and Occupancy. The
+// Sweep panel tries all three macros for you.
 #ifndef WORK
 #define WORK 4
 #endif
-constexpr int Work = WORK, Side = 16, Depth = 8;
+#ifndef DEPTH
+#define DEPTH 8
+#endif
+#ifndef PAD
+#define PAD 0
+#endif
+constexpr int Work = WORK, Side = 16, Depth = DEPTH;
 constexpr int Tile = Side * Work;
 
 __global__ void __launch_bounds__(Side * Side)
 sgemm(int n, const float* A, const float* B, float* C) {
-    __shared__ float a[Depth][Tile], b[Depth][Tile];
+    __shared__ float a[Depth][Tile + PAD], b[Depth][Tile];
     int id = threadIdx.y * Side + threadIdx.x;
     int row = threadIdx.y * Work;
     int col = threadIdx.x * Work;

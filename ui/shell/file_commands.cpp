@@ -1,5 +1,7 @@
 #include "ui/shell/file_commands.h"
 
+#include "core/workflow/examples.h"
+
 #include <QFileDialog>
 #include <QMessageBox>
 
@@ -34,7 +36,11 @@ void FileCommands::createKernel() {
 }
 
 void FileCommands::openExample(const QString& name) {
-    workspace_.documents.create(name, readResource(":/examples/" + name));
+    for (const Example& example : examples())
+        if (example.file == name)
+            workspace_.documents.create(name, example.text)->changePlans([&](LaunchPlans& plans) {
+                plans = example.plans;
+            });
 }
 
 void FileCommands::open() {

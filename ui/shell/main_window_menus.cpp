@@ -1,4 +1,4 @@
-#include "core/base/table.h"
+#include "core/workflow/examples.h"
 #include "ui/editor/source_editor.h"
 #include "ui/panels/diff_panel.h"
 #include "ui/panels/problems_panel.h"
@@ -137,8 +137,8 @@ void MainWindow::addViewMenu() {
 
 void MainWindow::addExamplesMenu() {
     QMenu* menu = menuBar()->addMenu("E&xamples");
-    for (const TableRow& example : readTable(":/examples/examples.tsv"))
-        menu->addAction(example["title"], this, [this, name = example["file"]] { openExample(name); });
+    for (const Example& example : examples())
+        menu->addAction(example.title, this, [this, name = example.file] { openExample(name); });
 }
 
 void MainWindow::addHelpMenu() {

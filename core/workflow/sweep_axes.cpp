@@ -1,0 +1,120 @@
+#include "core/workflow/sweep.h"
+
+#include "core/base/demangle.h"
+
+#include <QRegularExpression>
+
+namespace warpdesk {
+namespace {
+
+std::optional<int> positiveUpTo(const QString& text, int most) {
+    const int value = text.toInt();
+    return value > 0 && value <= most ? std::optional(value) : std::nullopt;
+}
+
+/// What a value of the axis looks like; empty if `value` is one.
+QString wantedForm(const QString& axis, const QString& value) {
+    if (axis == "block")
+        return Dim3::parse(value) ? "" : "a block such as 256 or 16x16";
+    if (axis == "arch")
+        return Architecture::parse(value) ? "" : "an architecture such as sm_90";
+    if (axis == "maxnreg")
+        return value == "none" || positiveUpTo(value, 255) ? "" : "a number from 1 to 255, or none";
+    if (axis == "minnctapersm")
+        return value == "none" || positiveUpTo(value, 32) ? "" : "a number from 1 to 32, or none";
+    return value.isEmpty() || value.contains('\n') ? "one line of text" : "";
+}
+
+/// A macro's value may hold commas inside brackets, as in "pair<int,int>", and may hold "<" alone, as in "1<<4".
+QStringList splitValues(const QString& text) {
+    static const QRegularExpression groupOrComma(R"((\((?:[^()]++|(?1))*+\))|(?<=\w)(<(?!<)(?:[^<>]++|(?2))*+>)|,)");
+    QStringList values;
+    qsizetype start = 0;
+    for (const auto& match : groupOrComma.globalMatch(text))
+        if (match.capturedView() == u",") {
+            values.append(text.sliced(start, match.capturedStart() - start).trimmed());
+            start = match.capturedEnd();
+        }
+    return values << text.sliced(start).trimmed();
+}
+
+} // namespace
+
+Result<> checkAxis(const SweepAxis& axis) {
+    static const QRegularExpression identifier(R"(\A[A-Za-z_]\w*\z)");
+    if (!axis.name.contains(identifier))
+        return fail(ErrorKind::BadInput, fill("\"%1\" cannot be varied.", axis.name),
+                    "Name block, arch, maxnreg, minnctapersm or a macro.");
+    if (axis.values.isEmpty())
+        return fail(ErrorKind::BadInput, fill("%1 has no values to try.", axis.name), "Give at least one.");
+    for (const QString& value : axis.values)
+        if (const QString form = wantedForm(axis.name, value); !form.isEmpty())
+            return fail(ErrorKind::BadInput, fill("\"%1\" is not a value for %2.", value, axis.name),
+                        fill("Give %1.", form));
+    return {};
+}
+
+Result<SweepAxis> parseAxis(const QString& text) {
+    if (!text.contains('='))
+        return fail(ErrorKind::BadInput, fill("\"%1\" has no values to try.", text),
+                    "Write NAME=V1,V2…, as in block=128,256 or TILE=16,32.");
+    SweepAxis axis{text.section('=', 0, 0).trimmed(), splitValues(text.section('=', 1))};
+    WD_TRY(checkAxis(axis));
+    return axis;
+}
+
+Result<qsizetype> countVariants(const QList<SweepAxis>& axes) {
+    QStringList names;
+    qsizetype count = 1;
+    for (const SweepAxis& axis : axes) {
+        WD_TRY(checkAxis(axis));
+        if (names.contains(axis.name))
+            return fail(ErrorKind::BadInput, fill("%1 is varied twice.", axis.name),
+                        "Give all its values in one list.");
+        names.append(axis.name);
+        count *= axis.values.size();
+        if (count > maxSweepVariants)
+            return fail(ErrorKind::BadInput,
+                        fill("The sweep has more than %1 variants, which is the limit.", maxSweepVariants),
+                        "Try fewer values first, then more of them round the best.");
+    }
+    if (axes.isEmpty())
+        return fail(ErrorKind::BadInput, "The sweep varies nothing.", "Name what to vary, as in block=128,256.");
+    return count;
+}
+
+void applyTrial(const QList<SweepAxis>& axes, const QStringList& values, BuildOptions& options, LaunchSpec& launch) {
+    // The kernel's own entry would go over the values for all kernels.
+    const auto tune = [&](std::optional<int> Tuning::* field, const QString& text) {
+        TuningPlan& plan = options.tuning;
+        const auto value = text == "none" ? std::nullopt : std::optional(text.toInt());
+        (launch.kernel.isEmpty() ? plan.allKernels : plan.byKernel[launch.kernel]).*field = value;
+        for (auto entry = plan.byKernel.begin(); entry != plan.byKernel.end();) {
+            if (launch.kernel.isEmpty() || findKernel({entry.key()}, launch.kernel) ||
+                findKernel({launch.kernel}, entry.key()))
+                (*entry).*field = value;
+            entry = entry->isEmpty() ? plan.byKernel.erase(entry) : std::next(entry);
+        }
+        if (!value)
+            plan.allKernels.*field = value;
+    };
+    for (qsizetype index = 0; index < axes.size(); ++index) {
+        const QString& name = axes[index].name;
+        const QString& value = values[index];
+        if (name == "block") {
+            launch.block = Dim3::parse(value);
+        } else if (name == "arch") {
+            options.architectures = {Architecture::parse(value).value_or(Architecture())};
+        } else if (name == "maxnreg") {
+            tune(&Tuning::maxRegisters, value);
+        } else if (name == "minnctapersm") {
+            tune(&Tuning::minBlocksPerSm, value);
+        } else {
+            QStringList& macros = options.compile.macros;
+            macros.removeIf([&](const QString& macro) { return macro.section('=', 0, 0).trimmed() == name; });
+            macros.append(name + '=' + value);
+        }
+    }
+}
+
+} // namespace warpdesk
