@@ -75,7 +75,7 @@ private Q_SLOTS:
         QVERIFY(readFile(path).value() == QByteArray(before).replace("old", "neu\r\n"));
         while (ui.editor().isUndoAvailable())
             ui.editor().undo();
-        QVERIFY(ui.editor().document().text() == before);
+        QTRY_VERIFY(ui.editor().document().text() == before);
     }
 
     void aFileThatCannotBeOpenedOrSavedGetsABanner() {

@@ -3,12 +3,17 @@
 #include "core/base/format.h"
 #include "core/inspect/reference.h"
 #include "ui/editor/cuda_lexer.h"
+#include "ui/editor/preferences.h"
+#include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
+#include "ui/workspace/inspection.h"
 
 #include <QHelpEvent>
-#include <QPainter>
+#include <QMimeData>
 #include <QTimer>
 #include <QToolTip>
+#include <QUrl>
+#include <Qsci/qscicommandset.h>
 
 #include <algorithm>
 
@@ -34,23 +39,30 @@ CodeView::CodeView(Syntax syntax) : syntax_(syntax) {
     setUtf8(true);
     setReadOnly(true);
     setFrameShape(QFrame::NoFrame);
-    setTabWidth(4);
     setScrollWidth(1);
     setScrollWidthTracking(true);
     setMarginLineNumbers(NumberMargin, false);
     setMarginWidth(NumberMargin, 0);
     setExtraDescent(1);
-    setMarginType(GaugeMargin, SymbolMarginColor);
-    setMarginMarkerMask(GaugeMargin, 0);
+    for (const Margin margin : {GaugeMargin, HeatMargin}) {
+        setMarginType(margin, SymbolMarginColor);
+        setMarginMarkerMask(margin, 0);
+    }
     setMarginWidth(SymbolMargin, 5);
     setMarginMarkerMask(SymbolMargin, 1 << LinkedEdgeMarker);
     for (int marker = FirstBandMarker; marker <= LinkedMarker; ++marker)
         markerDefine(Background, marker);
     markerDefine(LeftRectangle, LinkedEdgeMarker);
     indicatorDefine(RoundBoxIndicator, UsesIndicator);
+    indicatorDefine(FullBoxIndicator, MatchIndicator);
+    setIndicatorDrawUnder(true, MatchIndicator);
     send(SCI_SETUNDOCOLLECTION, false);
+    // Scintilla would take these keys before the menus see them.
+    for (const auto command : {QsciCommand::ZoomIn, QsciCommand::ZoomOut, QsciCommand::WordPartLeft,
+                               QsciCommand::LineCut, QsciCommand::LineDuplicate, QsciCommand::SelectionDuplicate})
+        standardCommands()->find(command)->setKey(0);
 
-    connect(this, &QsciScintilla::linesChanged, this, &CodeView::fitNumberMargin);
+    connect(this, &CodeView::contentChanged, this, &CodeView::fitMargins);
     connect(this, &QsciScintillaBase::SCN_STYLENEEDED, this, &CodeView::colourViewport);
     connect(this, &QsciScintillaBase::SCN_UPDATEUI, this, &CodeView::refreshViewport);
     connect(this, &QsciScintillaBase::SCN_HOTSPOTRELEASECLICK, this, [this](int position, int modifiers) {
@@ -70,7 +82,7 @@ void CodeView::restyle() {
     const std::unique_ptr<QsciLexer> old(lexer());
     setLexer(syntax_ == Syntax::Cuda ? new CudaLexer(this) : nullptr);
     if (syntax_ != Syntax::Cuda) {
-        setFont(codeFont());
+        setFont(editorFont());
         SendScintilla(SCI_STYLESETFORE, STYLE_DEFAULT, colours.text);
         setPaper(colours.base);
         send(SCI_STYLECLEARALL);
@@ -78,10 +90,12 @@ void CodeView::restyle() {
             SendScintilla(SCI_STYLESETFORE, static_cast<unsigned long>(style), colour);
         send(SCI_STYLESETHOTSPOT, AssemblyStyle::Label, true);
     }
-    setMarginsFont(codeFont());
+    setMarginsFont(editorFont());
     setMarginsBackgroundColor(colours.base);
     setMarginsForegroundColor(colours.dimText);
     setMarginBackgroundColor(GaugeMargin, colours.base);
+    setMarginBackgroundColor(HeatMargin, colours.base);
+    setTabWidth(editorPreferences().tabWidth);
     setCaretForegroundColor(colours.text);
     setSelectionBackgroundColor(colours.selection);
     resetSelectionForegroundColor();
@@ -94,12 +108,9 @@ void CodeView::restyle() {
     setMarkerBackgroundColor(colours.accent, LinkedEdgeMarker);
     setIndicatorForegroundColor(colours.warning, UsesIndicator);
     send(SCI_INDICSETALPHA, UsesIndicator, 70);
-    fitNumberMargin();
-}
-
-void CodeView::fitNumberMargin() {
-    if (marginLineNumbers(NumberMargin))
-        setMarginWidth(NumberMargin, QString::number(std::max(lines(), 10)) + '0');
+    setIndicatorForegroundColor(colours.good, MatchIndicator);
+    send(SCI_INDICSETALPHA, MatchIndicator, 70);
+    fitMargins();
 }
 
 void CodeView::setContent(const QByteArray& text) {
@@ -111,10 +122,10 @@ void CodeView::setContent(const QByteArray& text) {
     isLoading_ = true;
     loader_.stop();
     linked_.clear();
+    matches_.clear();
     // For each change that it hears of, QScintilla counts the characters from the start of the text.
     send(SCI_SETMODEVENTMASK, 0);
-    constexpr qsizetype smallBytes = 256 << 10;
-    if (text.size() <= smallBytes && length() <= smallBytes) {
+    if (text.size() <= largeBytes && length() <= largeBytes) {
         setReadOnly(false);
         send(SCI_CLEARALL);
         markerDeleteAll();
@@ -138,6 +149,15 @@ void CodeView::setContent(const QByteArray& text) {
     });
 }
 
+void CodeView::showListing(const QString& subject, const QByteArray& text) {
+    isNewSubject_ = std::exchange(subject_, subject) != subject;
+    if (isNewSubject_) {
+        scrollAfterLoad_ = 0;
+        setFirstVisibleLine(0);
+    }
+    setContent(text);
+}
+
 void CodeView::adopt(void* document) {
     // Scintilla keeps these in the document, not in the view.
     QList<std::pair<unsigned, int>> settings;
@@ -157,12 +177,14 @@ void CodeView::adopt(void* document) {
 void CodeView::finishLoading() {
     isLoading_ = false;
     setReadOnly(wasReadOnly_);
-    send(SCI_SETMODEVENTMASK, SC_MODEVENTMASKALL);
-    fitNumberMargin();
     send(SCI_SETEMPTYSELECTION, send(SCI_POSITIONFROMLINE, std::min(cursorAfterLoad_, lines()) - 1));
     setFirstVisibleLine(scrollAfterLoad_);
     cursorLine_ = cursorLine();
     refreshViewport();
+    markFocus();
+    if (isNewSubject_)
+        revealLinkedLines();
+    Q_EMIT contentChanged();
     Q_EMIT loaded();
 }
 
@@ -180,6 +202,11 @@ QByteArray CodeView::content() const {
 
 QByteArray CodeView::lineBytes(int line) const {
     return bytes(send(SCI_POSITIONFROMLINE, line - 1), send(SCI_GETLINEENDPOSITION, line - 1));
+}
+
+void CodeView::replaceBytes(int begin, int end, const QByteArray& replacement) {
+    send(SCI_SETTARGETRANGE, begin, end);
+    SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(replacement.size()), replacement.constData());
 }
 
 int CodeView::cursorLine() const {
@@ -210,18 +237,39 @@ void CodeView::setBands(BandOf bandOf) {
     refreshViewport();
 }
 
-void CodeView::setGauges(GaugeOf gaugeOf) {
-    gaugeOf_ = std::move(gaugeOf);
-    setMarginWidth(GaugeMargin, gaugeOf_ ? QFontMetrics(codeFont()).horizontalAdvance("0000") : 0);
-    viewport()->update();
+void CodeView::followFocus(const Inspection& inspection, std::function<QList<int>()> linesInFocus) {
+    linesInFocus_ = std::move(linesInFocus);
+    connect(&inspection, &Inspection::focusChanged, this, [this] {
+        markFocus();
+        revealLinkedLines();
+    });
 }
 
-void CodeView::setLinkedLines(const QList<int>& lines) {
+void CodeView::markFocus() {
+    const QList<int> lines = linesInFocus_ ? linesInFocus_() : QList<int>();
     if (std::exchange(linked_, lines) == lines)
         return;
     for (const int marker : {LinkedMarker, LinkedEdgeMarker})
         markerDeleteAll(marker);
     refreshViewport();
+}
+
+void CodeView::setMatches(const QList<ptx::Span>& matches) {
+    matches_ = matches;
+    send(SCI_SETINDICATORCURRENT, MatchIndicator);
+    send(SCI_INDICATORCLEARRANGE, 0, length());
+    colourMatches();
+}
+
+void CodeView::colourMatches() {
+    const auto [first, last] = visibleLines();
+    const int end = send(SCI_GETLINEENDPOSITION, last - 1);
+    constexpr int mostInSight = 2000;
+    auto match =
+        std::ranges::lower_bound(std::as_const(matches_), send(SCI_POSITIONFROMLINE, first - 1), {}, &ptx::Span::end);
+    send(SCI_SETINDICATORCURRENT, MatchIndicator);
+    for (int count = 0; match != matches_.cend() && match->begin <= end && count < mostInSight; ++match, ++count)
+        send(SCI_INDICATORFILLRANGE, match->begin, match->size());
 }
 
 void CodeView::revealLinkedLines() {
@@ -242,6 +290,7 @@ void CodeView::refreshViewport() {
             send(SCI_MARKERADDSET, line - 1, 1 << LinkedMarker | 1 << LinkedEdgeMarker);
     }
     colourViewport();
+    colourMatches();
     if (!isLoading() && std::exchange(cursorLine_, cursorLine()) != cursorLine_)
         Q_EMIT cursorLineChanged(cursorLine_);
 }
@@ -317,43 +366,31 @@ void CodeView::resizeEvent(QResizeEvent* event) {
     refreshViewport();
 }
 
+void CodeView::wheelEvent(QWheelEvent* event) {
+    // The window zooms all views together.
+    if (event->modifiers().testFlag(Qt::ControlModifier))
+        event->ignore();
+    else
+        QsciScintilla::wheelEvent(event);
+}
+
+void CodeView::dragEnterEvent(QDragEnterEvent* event) {
+    // A dropped file is for the window to open; its name is not text to insert.
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
+        event->ignore();
+    else
+        QsciScintilla::dragEnterEvent(event);
+}
+
 bool CodeView::viewportEvent(QEvent* event) {
     if (event->type() != QEvent::ToolTip)
         return QsciScintilla::viewportEvent(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    const int position = send(SCI_POSITIONFROMPOINT, help->x(), help->y());
-    const int inGauge = help->x() - marginWidth(NumberMargin) - marginWidth(SymbolMargin);
-    const auto gauge = gaugeOf_ && inGauge >= 0 && inGauge < marginWidth(GaugeMargin)
-                           ? gaugeOf_(send(SCI_LINEFROMPOSITION, position) + 1)
-                           : std::nullopt;
+    const auto cell = cellAt(help->pos());
     QToolTip::showText(help->globalPos(),
-                       gauge ? fill("%1 live, by nvdisasm%2", counted(gauge->value, "register"),
-                                    gauge->isAlarming ? "; registers are spilled here" : "")
-                             : helpAt(position),
+                       cell ? plainToolTip(cell->tip) : helpAt(send(SCI_POSITIONFROMPOINT, help->x(), help->y())),
                        viewport());
     return true;
-}
-
-void CodeView::paintEvent(QPaintEvent* event) {
-    QsciScintilla::paintEvent(event);
-    if (!gaugeOf_)
-        return;
-    QPainter painter(viewport());
-    painter.setFont(codeFont());
-    const auto [first, last] = visibleLines();
-    for (int line = first; line <= last; ++line) {
-        const auto gauge = gaugeOf_(line);
-        if (!gauge || send(SCI_GETLINEVISIBLE, line - 1) == 0)
-            continue;
-        const QRectF cell(marginWidth(NumberMargin) + marginWidth(SymbolMargin),
-                          send(SCI_POINTYFROMPOSITION, 0, send(SCI_POSITIONFROMLINE, line - 1)) + 1,
-                          marginWidth(GaugeMargin) - 3, textHeight(0) - 2);
-        painter.fillRect(
-            QRectF(cell.topLeft(), QSizeF(cell.width() * gauge->share, cell.height())),
-            theme().tint(gauge->isAlarming ? theme().error : theme().accent, gauge->isAlarming ? 0.45F : 0.25F));
-        painter.setPen(gauge->isAlarming ? theme().text : theme().dimText);
-        painter.drawText(cell.adjusted(0, 0, -2, 0), Qt::AlignRight | Qt::AlignVCenter, QString::number(gauge->value));
-    }
 }
 
 } // namespace warpdesk

@@ -10,12 +10,17 @@
 
 namespace warpdesk {
 
+class Inspection;
+
 /// What every pane of code has: the theme, highlighting, help on hover, and the marks that link the panes.
 /// It is read-only unless a subclass says otherwise. Lines count from 1, and text is bytes.
 class CodeView : public QsciScintilla {
     Q_OBJECT
 public:
-    /// A number and a bar in the margin.
+    /// Past this, a text is loaded on another thread, and nothing that a key does may read all of it.
+    static constexpr int largeBytes = 256 << 10;
+
+    /// The live registers of a line, as a number and a bar in the margin.
     struct Gauge {
         int value = 0;
         float share = 0;
@@ -27,55 +32,88 @@ public:
 
     explicit CodeView(Syntax syntax);
 
+    [[nodiscard]] Syntax syntax() const { return syntax_; }
     void setSyntax(Syntax syntax);
     /// Keeps the scroll position. A large text is taken in on another thread, and `loaded` comes later.
     void setContent(const QByteArray& text);
+    /// Keeps the scroll position only if `subject`, which names the file and the function, is that of the last call.
+    void showListing(const QString& subject, const QByteArray& text);
     [[nodiscard]] QByteArray content() const;
+    [[nodiscard]] QByteArray bytes(int begin, int end) const;
+    [[nodiscard]] QByteArray lineBytes(int line) const;
+    void replaceBytes(int begin, int end, const QByteArray& replacement);
     [[nodiscard]] bool isLoading() const { return isLoading_; }
 
     /// Lines with the same number get the same colour.
     void setBands(BandOf bandOf);
     /// Null hides the gauges.
     void setGauges(GaugeOf gaugeOf);
-    /// Marks the lines that belong to the cursor of another pane.
-    void setLinkedLines(const QList<int>& lines);
-    /// Scrolls to them, unless one is in sight.
-    void revealLinkedLines();
+    /// From now on marks, and scrolls to, the lines that belong to the cursor of another pane. They are in order.
+    void followFocus(const Inspection& inspection, std::function<QList<int>()> linesInFocus);
+    /// For when `linesInFocus` has a new answer, although the focus and the text are the same.
+    void markFocus();
     [[nodiscard]] const QList<int>& linkedLines() const { return linked_; }
+    /// Lights up what a search found, in order.
+    void setMatches(const QList<ptx::Span>& matches);
 
     [[nodiscard]] int cursorLine() const;
     void goToLine(int line);
     /// The hover text at a byte offset, as HTML; empty where there is none.
     [[nodiscard]] virtual QString helpAt(int position) const;
 
-Q_SIGNALS:
-    void cursorLineChanged(int line);
-    void loaded();
-
-protected:
-    enum Margin { NumberMargin, SymbolMargin, GaugeMargin, FoldMargin };
-    /// Scintilla's markers. A subclass has those from FirstFreeMarker to 24.
-    enum Marker { FirstBandMarker = 0, LinkedMarker = 6, LinkedEdgeMarker, FirstFreeMarker };
-    enum Indicator { UsesIndicator = 8, FirstFreeIndicator };
+    /// Takes the theme and the preferences. A subclass that extends this calls it at the end of its constructor.
+    virtual void restyle();
 
     template <typename First = int, typename Second = int>
     int send(unsigned message, First first = 0, Second second = 0) const { // NOLINT(modernize-use-nodiscard)
         return static_cast<int>(SendScintilla(message, static_cast<unsigned long>(first), static_cast<long>(second)));
     }
-    [[nodiscard]] QByteArray bytes(int begin, int end) const;
-    [[nodiscard]] QByteArray lineBytes(int line) const;
+
+Q_SIGNALS:
+    void cursorLineChanged(int line);
+    void loaded();
+    /// After a load or an edit. QScintilla's own textChanged does not come for large texts.
+    void contentChanged();
+
+protected:
+    enum Margin { NumberMargin, SymbolMargin, GaugeMargin, HeatMargin, FoldMargin };
+    /// Scintilla's markers. A subclass has those from FirstFreeMarker to 24.
+    enum Marker { FirstBandMarker = 0, LinkedMarker = 6, LinkedEdgeMarker, FirstFreeMarker };
+    enum Indicator { UsesIndicator = 8, MatchIndicator, FirstFreeIndicator };
+
+    /// What a margin shows beside one line.
+    struct Cell {
+        QString label;
+        float share = 1; ///< Of the margin's width, for the bar behind the label.
+        QColor bar;
+        QColor pen;
+        QString tip; ///< Plain text.
+    };
+    using CellOf = std::function<std::optional<Cell>(int line)>;
+
+    /// Makes the margin fit the label `widest`. Null hides it.
+    void setCells(Margin margin, CellOf cellOf, const QString& widest);
     /// Leaves the colours that are on show, which move with their lines as the user types.
     void freezeBands() { bandOf_ = nullptr; }
-    /// A subclass that extends this calls it at the end of its constructor.
-    virtual void restyle();
 
     void changeEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
     bool viewportEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    struct Column {
+        CellOf cellOf;
+        QString widest;
+    };
+
     [[nodiscard]] std::pair<int, int> visibleLines() const;
+    [[nodiscard]] std::optional<Cell> cellAt(QPoint point) const;
+    [[nodiscard]] int leftOf(Margin margin) const;
+    void revealLinkedLines();
+    void colourMatches();
     [[nodiscard]] std::pair<QByteArray, int> wordAt(int position) const;
     /// Null for an empty one.
     void adopt(void* document);
@@ -83,7 +121,7 @@ private:
     void refreshViewport();
     void colourViewport();
     void followLabel(int position);
-    void fitNumberMargin();
+    void fitMargins();
 
     Syntax syntax_;
     bool isLoading_ = false;
@@ -91,7 +129,11 @@ private:
     int cursorAfterLoad_ = 0;
     bool wasReadOnly_ = true;
     BandOf bandOf_;
-    GaugeOf gaugeOf_;
+    QMap<Margin, Column> columns_;
+    std::function<QList<int>()> linesInFocus_;
+    QString subject_;
+    bool isNewSubject_ = false;
+    QList<ptx::Span> matches_;
     QList<int> linked_;
     int cursorLine_ = 0;
     QByteArray litRegister_;

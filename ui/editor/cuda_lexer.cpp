@@ -1,15 +1,16 @@
 #include "ui/editor/cuda_lexer.h"
 
+#include "ui/editor/preferences.h"
 #include "ui/theme/theme.h"
 
 namespace warpdesk {
 
 CudaLexer::CudaLexer(QObject* parent) : QsciLexerCPP(parent) {
     const Theme& colours = theme();
-    setDefaultFont(codeFont());
+    setDefaultFont(editorFont());
     setDefaultPaper(colours.base);
     setDefaultColor(colours.text);
-    setFont(codeFont());
+    setFont(editorFont());
     setPaper(colours.base);
     setColor(colours.text);
     const auto colour = [this](const QColor& with, std::initializer_list<int> styles) {

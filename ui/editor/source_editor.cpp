@@ -2,6 +2,8 @@
 
 #include "core/inspect/pressure.h"
 #include "core/ptx/edit.h"
+#include "ui/editor/edit_tracker.h"
+#include "ui/editor/preferences.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 
@@ -23,7 +25,7 @@ Syntax syntaxOf(const Document& document) {
 } // namespace
 
 SourceEditor::SourceEditor(Document& document, Workspace& workspace)
-    : CodeView(syntaxOf(document)), document_(document), workspace_(workspace) {
+    : CodeView(syntaxOf(document)), document_(document), workspace_(workspace), edits_(new EditTracker(*this)) {
     setAccessibleName("Source of " + document.name());
     setReadOnly(false);
     setMarginLineNumbers(NumberMargin, true);
@@ -39,15 +41,22 @@ SourceEditor::SourceEditor(Document& document, Workspace& workspace)
 
     connect(this, &CodeView::loaded, this, [this] {
         send(SCI_SETUNDOCOLLECTION, true);
+        takePlace();
         showDiagnostics();
         showBands();
     });
-    connect(this, &QsciScintilla::textChanged, this, [this] {
-        if (!isLoading() && !isReplacing_) {
-            freezeBands();
-            document_.setText(content());
-        }
+    connect(edits_, &EditTracker::edited, this, [this](const EditTracker::Edit& edit) {
+        freezeBands();
+        ageHeat(edit.firstMovedLine, edit.addedLines);
+        if (!isReplacing_)
+            document_.edit(edit.position, edit.removedBytes, edit.inserted);
+        Q_EMIT contentChanged();
     });
+    connect(this, &QsciScintillaBase::SCN_UPDATEUI, this, [this] {
+        if (!isLoading())
+            document_.setPlace(place());
+    });
+    connect(&document, &Document::placeChanged, this, &SourceEditor::takePlace);
     connect(this, &CodeView::cursorLineChanged, this, &SourceEditor::publishFocus);
     connect(&document, &Document::textReplaced, this, &SourceEditor::takeReplacedText);
     connect(&document, &Document::pathChanged, this, [this] { setSyntax(syntaxOf(document_)); });
@@ -56,7 +65,14 @@ SourceEditor::SourceEditor(Document& document, Workspace& workspace)
         connect(&workspace.inspection, signal, this, &SourceEditor::showPressure);
     }
     connect(&workspace.inspection, &Inspection::changed, this, &SourceEditor::showBands);
-    connect(&workspace.inspection, &Inspection::focusChanged, this, &SourceEditor::followFocus);
+    connect(&workspace.documents, &Documents::currentChanged, this, &SourceEditor::publishFocus);
+    // The first build gives meaning to a cursor that has not moved. Later ones leave the kernel and the scrolling
+    // alone.
+    connect(&workspace.builder, &Builder::changed, this, [this] {
+        if (workspace_.inspection.focus().from == Focus::Pane::None)
+            publishFocus();
+    });
+    followFocus(workspace.inspection, [this] { return linesInFocus(); });
     setContent(document.text());
 }
 
@@ -64,6 +80,8 @@ void SourceEditor::restyle() {
     CodeView::restyle();
     const Theme& colours = theme();
     setFolding(document_.language() == Language::Ptx ? NoFoldStyle : PlainFoldStyle, FoldMargin);
+    setWhitespaceVisibility(editorPreferences().showsWhitespace ? WsVisible : WsInvisible);
+    setWhitespaceForegroundColor(colours.tint(colours.dimText, 0.5F));
     setFoldMarginColors(colours.base, colours.base);
     for (const int marker : {SC_MARKNUM_FOLDER, SC_MARKNUM_FOLDEROPEN}) {
         send(SCI_MARKERDEFINE, marker, marker == SC_MARKNUM_FOLDER ? SC_MARK_ARROW : SC_MARK_ARROWDOWN);
@@ -93,13 +111,69 @@ void SourceEditor::takeReplacedText() {
         setContent(document_.text());
         return;
     }
+    // Only what differs is replaced, so that the cursor and the marks stay with their lines.
     const QScopedValueRollback replacing(isReplacing_, true);
-    const int top = firstVisibleLine();
+    const QByteArray old = content();
+    const QByteArray text = document_.text();
+    const auto head = static_cast<int>(std::ranges::mismatch(old, text).in1 - old.begin());
+    const auto tail = static_cast<int>(
+        std::mismatch(old.rbegin(), old.rend() - head, text.rbegin(), text.rend() - head).first - old.rbegin());
     const int cursor = send(SCI_GETCURRENTPOS);
-    send(SCI_TARGETWHOLEDOCUMENT);
-    SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(document_.text().size()), document_.text().constData());
-    send(SCI_SETEMPTYSELECTION, cursor);
-    setFirstVisibleLine(top);
+    const int top = firstVisibleLine();
+    replaceBytes(head, length() - tail, text.sliced(head, text.size() - head - tail));
+    edits_->report();
+    if (cursor > head && cursor < old.size() - tail) {
+        send(SCI_GOTOPOS, cursor);
+        setFirstVisibleLine(top);
+    }
+}
+
+Document::Place SourceEditor::place() const {
+    return {cursorLine(), send(SCI_GETCURRENTPOS) - send(SCI_POSITIONFROMLINE, cursorLine() - 1),
+            send(SCI_DOCLINEFROMVISIBLE, firstVisibleLine()) + 1};
+}
+
+void SourceEditor::takePlace() {
+    const Document::Place wanted = document_.place();
+    if (isLoading() || wanted == place())
+        return;
+    const int line = std::clamp(wanted.line, 1, lines()) - 1;
+    const int start = send(SCI_POSITIONFROMLINE, line);
+    send(SCI_SETEMPTYSELECTION, start + std::clamp(wanted.column, 0, send(SCI_GETLINEENDPOSITION, line) - start));
+    send(SCI_CHOOSECARETX);
+    setFirstVisibleLine(send(SCI_VISIBLEFROMDOCLINE, std::max(wanted.topLine, 1) - 1));
+}
+
+void SourceEditor::showHeat(const QMap<int, LineHeat>& byLine) {
+    heat_ = byLine;
+    isHeatStale_ = false;
+    QString widest;
+    for (const LineHeat& one : byLine)
+        widest = one.label.size() > widest.size() ? one.label : widest;
+    const CellOf cellOf = [this](int line) -> std::optional<Cell> {
+        const auto found = heat_.constFind(line);
+        if (found == heat_.cend())
+            return std::nullopt;
+        const Theme& colours = theme();
+        const auto fraction = static_cast<float>(std::clamp(found->fraction, 0.0, 1.0));
+        // From amber to red.
+        const QColor colour = isHeatStale_ ? colours.dimText : QColor::fromHsvF(0.12F * (1 - fraction), 0.9F, 0.95F);
+        return Cell{found->label, 1, colours.tint(colour, 0.12F + (0.5F * fraction)), colours.text,
+                    isHeatStale_ ? found->tip + "\nStale: from before an edit." : found->tip};
+    };
+    setCells(HeatMargin, byLine.isEmpty() ? nullptr : cellOf, widest);
+}
+
+void SourceEditor::ageHeat(int firstLine, int addedLines) {
+    if (heat_.isEmpty())
+        return;
+    QMap<int, LineHeat> moved;
+    for (const auto& [line, one] : heat_.asKeyValueRange())
+        if (line < firstLine || line + addedLines >= firstLine)
+            moved.insert(line < firstLine ? line : line + addedLines, one);
+    heat_ = moved;
+    if (!std::exchange(isHeatStale_, true))
+        viewport()->update();
 }
 
 bool SourceEditor::isThisFile(const QString& path) const {
@@ -189,18 +263,21 @@ void SourceEditor::showPressure() {
 
 void SourceEditor::publishFocus() {
     const Snapshot shown = workspace_.builder.target().withPtx;
-    if (!shown || workspace_.documents.current() != &document_)
+    if (workspace_.documents.current() != &document_)
         return;
+    if (!shown) {
+        workspace_.inspection.setFocus({});
+        return;
+    }
     const SourceLine here{pathIn(*shown.build), cursorLine()};
     workspace_.inspection.setFocus(
         {Focus::Pane::Source, here, document_.language() == Language::Ptx ? shown->ptxLines.editedLine(here.line) : 0});
 }
 
-void SourceEditor::followFocus() {
+QList<int> SourceEditor::linesInFocus() const {
     const Focus& focus = workspace_.inspection.focus();
     const bool isHere = focus.from != Focus::Pane::Source && focus.source && isThisFile(focus.source->file);
-    setLinkedLines(isHere ? QList{focus.source->line} : QList<int>());
-    revealLinkedLines();
+    return isHere ? QList{focus.source->line} : QList<int>();
 }
 
 QList<int> SourceEditor::linesWith(int marker) const {

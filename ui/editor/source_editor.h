@@ -5,6 +5,15 @@
 
 namespace warpdesk {
 
+class EditTracker;
+
+/// One line's part of some total, such as the instructions that a run executed.
+struct LineHeat {
+    double fraction = 0; ///< From 0 to 1; decides the colour.
+    QString label;       ///< A few characters.
+    QString tip;         ///< Plain text.
+};
+
 /// Edits one document, and shows on it what the build found.
 class SourceEditor : public CodeView {
     Q_OBJECT
@@ -15,9 +24,11 @@ public:
     [[nodiscard]] QList<int> linesMarked(Severity severity) const;
     [[nodiscard]] QList<int> spillLines() const;
     [[nodiscard]] QString helpAt(int position) const override;
-
-protected:
     void restyle() override;
+
+    /// Shows a heat map in the margin; an empty one hides it. After an edit it moves with the lines and turns grey.
+    void showHeat(const QMap<int, LineHeat>& byLine);
+    [[nodiscard]] const QMap<int, LineHeat>& heat() const { return heat_; }
 
 private:
     [[nodiscard]] QList<int> linesWith(int marker) const;
@@ -25,16 +36,22 @@ private:
     /// This file as the build's line information spells it, which for a header is the path that led to it.
     [[nodiscard]] QString pathIn(const Build& build) const;
     void takeReplacedText();
+    void ageHeat(int firstLine, int addedLines);
+    [[nodiscard]] Document::Place place() const;
+    void takePlace();
     void showDiagnostics();
     void underline(const Diagnostic& diagnostic);
     void showBands();
     void showPressure();
     void publishFocus();
-    void followFocus();
+    [[nodiscard]] QList<int> linesInFocus() const;
 
     Document& document_;
     Workspace& workspace_;
+    EditTracker* edits_;
     Diagnostics diagnostics_;
+    QMap<int, LineHeat> heat_;
+    bool isHeatStale_ = false;
     bool isReplacing_ = false;
 };
 

@@ -3,7 +3,7 @@
 #include "core/base/demangle.h"
 #include "core/inspect/ptx_listing.h"
 #include "core/inspect/sass_cache.h"
-#include "ui/editor/code_view.h"
+#include "ui/editor/sass_gauges.h"
 #include "ui/panels/cudafy_view.h"
 #include "ui/panels/load_grid.h"
 #include "ui/theme/plain_text.h"
@@ -59,6 +59,7 @@ void BinaryView::buildBrowser() {
     imageBox_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     imageBox_->setAccessibleName("Image");
     filter_ = new QLineEdit;
+    filter_->setAccessibleName("Filter kernels");
     filter_->setClearButtonEnabled(true);
     addTool(imageBox_);
     addTool(filter_, 1);
@@ -69,6 +70,7 @@ void BinaryView::buildBrowser() {
     kernels_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     kernels_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     code_ = new CodeView(Syntax::Sass);
+    code_->setAccessibleName("Code of the kernel");
     loadGrid_ = new LoadGrid;
     auto* tabs = new QTabWidget;
     tabs->setDocumentMode(true);
@@ -212,37 +214,30 @@ void BinaryView::showSelectedKernel() {
                 &pipeline = workspace().machine.pipeline(),
                 tools = workspace().machine.environment()->toolchain](const LatestJob::Context& job) {
         QByteArray text;
-        QList<std::optional<int>> live;
+        SassListing listing;
         QString problem;
         Log unshown;
         if (image.module) {
             text = listPtx(*image.module, {name}).text;
         } else if (const auto sass =
                        disassembleOnce(pipeline.disassemblies, image.cubin, name, tools, {.stop = job.stop}, unshown)) {
-            for (const SassLine& line : sass->functions.value(0).lines) {
-                text += (line.kind == SassLine::Kind::Label ? line.text + ":\n" : "    " + line.text + '\n').toUtf8();
-                live.append(line.liveRegisters);
-            }
+            const SassFunction function = sass->functions.value(0);
+            listing = listSass({&function});
+            text = listing.text;
         } else {
             problem = sass.error().text();
         }
-        job.deliver([this, text, live, caption = problem.isEmpty() ? demangle(name) : problem] {
+        job.deliver([this, text, listing, caption = problem.isEmpty() ? demangle(name) : problem] {
             caption_->setText(caption);
-            showCode(text, live);
+            showCode(text, listing);
         });
     });
 }
 
-void BinaryView::showCode(const QByteArray& text, const QList<std::optional<int>>& liveRegisters) {
+void BinaryView::showCode(const QByteArray& text, const SassListing& sass) {
     code_->setSyntax(unpacked_.module ? Syntax::Ptx : Syntax::Sass);
     code_->setContent(text);
-    const int peak = liveRegisters.isEmpty() ? 0 : std::ranges::max(liveRegisters).value_or(0);
-    const CodeView::GaugeOf gaugeOf = [liveRegisters, peak](int line) -> std::optional<CodeView::Gauge> {
-        if (const auto count = liveRegisters.value(line - 1))
-            return CodeView::Gauge{*count, static_cast<float>(*count) / static_cast<float>(peak)};
-        return std::nullopt;
-    };
-    code_->setGauges(peak > 0 ? gaugeOf : nullptr);
+    code_->setGauges(gaugesOf(sass));
 }
 
 } // namespace warpdesk

@@ -10,6 +10,7 @@ namespace warpdesk {
 
 class CodeView;
 class LoadGrid;
+struct SassListing;
 
 /// The tab of a binary or a CUDAfy module. Only the selected image is extracted, and only the selected kernel
 /// disassembled.
@@ -36,7 +37,7 @@ private:
     void showKernels(const Unpacked& unpacked);
     void applyFilter();
     void showSelectedKernel();
-    void showCode(const QByteArray& text, const QList<std::optional<int>>& liveRegisters);
+    void showCode(const QByteArray& text, const SassListing& sass);
 
     QString path_;
     QList<BinaryImage> images_;

@@ -42,16 +42,8 @@ PtxPanel::PtxPanel(Workspace& workspace) : Panel(workspace), view_(new CodeView(
     connect(targets_, &QComboBox::activated, &workspace.builder, &Builder::selectTarget);
     connect(&workspace.inspection, &Inspection::changed, this, &PtxPanel::scheduleRefresh);
     connect(&workspace.builder, &Builder::buildingChanged, this, &PtxPanel::scheduleRefresh);
-    connect(&workspace.inspection, &Inspection::focusChanged, this, [this] {
-        markFocus();
-        view_->revealLinkedLines();
-    });
     connect(view_, &CodeView::cursorLineChanged, this, &PtxPanel::publishFocus);
-    connect(view_, &CodeView::loaded, this, [this] {
-        markFocus();
-        if (isOtherCode_)
-            view_->revealLinkedLines();
-    });
+    view_->followFocus(workspace.inspection, [this] { return linesInFocus(); });
 }
 
 void PtxPanel::addFilterMenu() {
@@ -139,7 +131,7 @@ void PtxPanel::refresh() {
     if (std::exchange(requested_, {snapshot->module, filter_.kernel}) == requested_) {
         if (shown_ && shown_->module == snapshot->module)
             shown_ = snapshot;
-        markFocus();
+        view_->markFocus();
         return;
     }
     job_.start([this, snapshot, filter = filter_](const LatestJob::Context& job) {
@@ -153,11 +145,7 @@ void PtxPanel::display(const Snapshot& snapshot, const std::shared_ptr<const Ptx
     listing_ = listing;
     showMessage({});
     view_->setBands(nullptr);
-    const QString code = snapshot->file + '\n' + demangle(filter_.kernel);
-    isOtherCode_ = std::exchange(shownCode_, code) != code;
-    if (isOtherCode_)
-        view_->setFirstVisibleLine(0);
-    view_->setContent(listing->text);
+    view_->showListing(snapshot->file + '\n' + demangle(filter_.kernel), listing->text);
     if (languageOf(snapshot->file) == Language::Cuda)
         view_->setBands([this, snapshot](int line) {
             const auto own = firstOwnLine(snapshot.sources->originOf(moduleLine(line)), snapshot->sources);
@@ -185,7 +173,7 @@ void PtxPanel::publishFocus(int line) {
         {Focus::Pane::Ptx, ownLine(*shown_.build, shown_.sources->originOf(ptxLine), ptxLine), ptxLine});
 }
 
-void PtxPanel::markFocus() {
+QList<int> PtxPanel::linesInFocus() const {
     const Focus& focus = workspace().inspection.focus();
     QList<int> lines;
     if (workspace().inspection.focusAppliesTo(shown_) && focus.from != Focus::Pane::Ptx) {
@@ -198,7 +186,7 @@ void PtxPanel::markFocus() {
             if (const int line = viewLine(wanted); moduleLine(line) == wanted)
                 lines.append(line);
     }
-    view_->setLinkedLines(lines);
+    return lines;
 }
 
 } // namespace warpdesk

@@ -26,7 +26,7 @@ private:
     void refreshTargets();
     void display(const Snapshot& snapshot, const std::shared_ptr<const PtxListing>& listing);
     void publishFocus(int line);
-    void markFocus();
+    [[nodiscard]] QList<int> linesInFocus() const;
     [[nodiscard]] int moduleLine(int line) const;
     /// The first line on show at or after that line of the module.
     [[nodiscard]] int viewLine(int moduleLine) const;
@@ -36,8 +36,6 @@ private:
     PtxFilter filter_;
     std::pair<std::shared_ptr<const ptx::Module>, QString> requested_;
     Snapshot shown_;
-    QString shownCode_; ///< Which file and kernel: a new build of the same keeps the scroll position.
-    bool isOtherCode_ = false;
     std::shared_ptr<const PtxListing> listing_;
     LatestJob job_;
 };

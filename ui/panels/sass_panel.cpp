@@ -1,13 +1,11 @@
 #include "ui/panels/sass_panel.h"
 
 #include "core/base/demangle.h"
-#include "ui/editor/code_view.h"
+#include "ui/editor/sass_gauges.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 
 #include <QToolButton>
-
-#include <algorithm>
 
 namespace warpdesk {
 
@@ -27,21 +25,13 @@ SassPanel::SassPanel(Workspace& workspace)
     connect(peak_, &QToolButton::clicked, this, &SassPanel::goToPeak);
     connect(&workspace.inspection, &Inspection::changed, this, &SassPanel::scheduleRefresh);
     connect(&workspace.inspection, &Inspection::sassChanged, this, &SassPanel::scheduleRefresh);
-    connect(&workspace.inspection, &Inspection::focusChanged, this, [this] {
-        markFocus();
-        view_->revealLinkedLines();
-    });
     connect(view_, &CodeView::cursorLineChanged, this, &SassPanel::publishFocus);
-    connect(view_, &CodeView::loaded, this, [this] {
-        markFocus();
-        if (isOtherCode_)
-            view_->revealLinkedLines();
-    });
+    view_->followFocus(workspace.inspection, [this] { return linesInFocus(); });
 }
 
 void SassPanel::goToPeak() {
-    if (peakLine_ > 0)
-        view_->goToLine(peakLine_);
+    if (listing_.peakLine > 0)
+        view_->goToLine(listing_.peakLine);
 }
 
 QString SassPanel::whyEmpty() const {
@@ -72,49 +62,19 @@ void SassPanel::refresh() {
     const bool isNew = std::exchange(shown_, sass) != sass;
     if (std::exchange(functions_, functions) != functions || isNew)
         display(functions);
-    peak_->setEnabled(peakLine_ > 0);
-    if (peakLine_ == 0)
-        peak_->setText("Peak");
+    peak_->setEnabled(listing_.peakLine > 0);
+    peak_->setText(listing_.peakLine > 0 ? fill("Peak %1", listing_.peakRegisters) : "Peak");
 }
 
 void SassPanel::display(const QList<const SassFunction*>& functions) {
     view_->setBands(nullptr);
-    rows_.clear();
-    peakLine_ = 0;
-    int peak = 0;
-    int instructions = 0;
-    QByteArray text;
-    for (const SassFunction* function : functions) {
-        text += "// " + plainName(function->name).toUtf8() + '\n';
-        rows_.append(Row());
-        const QList<int> spills = shown_->spillLines.value(function->name);
-        for (int index = 0; const SassLine& line : function->lines) {
-            const bool isLabel = line.kind == SassLine::Kind::Label;
-            text += (isLabel ? line.text + ":\n" : ' ' + line.text + '\n').toUtf8();
-            rows_.append({&line, std::ranges::binary_search(spills, index++)});
-            instructions += isLabel || line.text == "NOP" ? 0 : 1;
-            if (line.liveRegisters > peak) {
-                peak = *line.liveRegisters;
-                peakLine_ = static_cast<int>(rows_.size());
-            }
-        }
-    }
+    listing_ = shown_ ? listSass(functions, shown_->spillLines) : SassListing();
     summary_->setText(functions.isEmpty() ? QString()
-                                          : fill("%1 for %2", counted(instructions, "instruction"),
+                                          : fill("%1 for %2", counted(listing_.instructions, "instruction"),
                                                  shown_->of->assembledFor.value_or(Architecture())));
-    peak_->setText(fill("Peak %1", peak));
-    view_->setGauges([this, most = static_cast<float>(std::max(peak, 1))](int line) -> std::optional<CodeView::Gauge> {
-        const Row row = rows_.value(line - 1);
-        if (row.line == nullptr || !row.line->liveRegisters)
-            return std::nullopt;
-        return CodeView::Gauge{*row.line->liveRegisters, static_cast<float>(*row.line->liveRegisters) / most,
-                               row.isSpill};
-    });
-    const QString code = functions.isEmpty() ? QString() : shown_->of->file + '\n' + demangle(functions.first()->name);
-    isOtherCode_ = std::exchange(shownCode_, code) != code;
-    if (isOtherCode_)
-        view_->setFirstVisibleLine(0);
-    view_->setContent(text);
+    view_->setGauges(gaugesOf(listing_));
+    view_->showListing(functions.isEmpty() ? QString() : shown_->of->file + '\n' + demangle(functions.first()->name),
+                       listing_.text);
     if (shown_ && languageOf(shown_->of->file) == Language::Cuda)
         view_->setBands([this](int line) {
             const auto source = sourceOf(line);
@@ -123,22 +83,22 @@ void SassPanel::display(const QList<const SassFunction*>& functions) {
 }
 
 std::optional<SourceLine> SassPanel::sourceOf(int line) const {
-    const SassLine* sass = rows_.value(line - 1).line;
+    const SassLine* sass = listing_.at(line);
     return sass != nullptr ? ownLine(*shown_->of.build, sass->origin, sass->ptxLine) : std::nullopt;
 }
 
 void SassPanel::publishFocus(int line) {
-    if (const SassLine* sass = rows_.value(line - 1).line)
+    if (const SassLine* sass = listing_.at(line))
         workspace().inspection.setFocus({Focus::Pane::Sass, sourceOf(line), sass->ptxLine});
 }
 
-void SassPanel::markFocus() {
+QList<int> SassPanel::linesInFocus() const {
     const Focus& focus = workspace().inspection.focus();
     const Snapshot ptx = workspace().builder.target().withPtx;
     const auto linesWhere = [this](const auto& belongs) {
         QList<int> lines;
-        for (int line = 1; line <= rows_.size(); ++line)
-            if (const SassLine* sass = rows_[line - 1].line; sass != nullptr && belongs(*sass))
+        for (int line = 1; line <= listing_.rows.size(); ++line)
+            if (const SassLine* sass = listing_.at(line); sass != nullptr && belongs(*sass))
                 lines.append(line);
         return lines;
     };
@@ -150,7 +110,7 @@ void SassPanel::markFocus() {
         if (lines.isEmpty() && focus.source)
             lines = linesWhere([&](const SassLine& sass) { return sass.origin.contains(*focus.source); });
     }
-    view_->setLinkedLines(lines);
+    return lines;
 }
 
 } // namespace warpdesk

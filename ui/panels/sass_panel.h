@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/inspect/sass_listing.h"
 #include "ui/panels/panel.h"
 
 class QToolButton;
@@ -18,16 +19,11 @@ public:
     void goToPeak();
 
 private:
-    struct Row {
-        const SassLine* line = nullptr; ///< Into `shown_`; null for a heading.
-        bool isSpill = false;
-    };
-
     void refresh() override;
     [[nodiscard]] QString whyEmpty() const;
     void display(const QList<const SassFunction*>& functions);
     void publishFocus(int line);
-    void markFocus();
+    [[nodiscard]] QList<int> linesInFocus() const;
     [[nodiscard]] std::optional<SourceLine> sourceOf(int line) const;
 
     CodeView* view_;
@@ -35,10 +31,7 @@ private:
     QToolButton* peak_;
     std::shared_ptr<const SassState> shown_;
     QList<const SassFunction*> functions_;
-    QList<Row> rows_;
-    int peakLine_ = 0;
-    QString shownCode_; ///< Which file and functions: a new build of the same keeps the scroll position.
-    bool isOtherCode_ = false;
+    SassListing listing_;
 };
 
 } // namespace warpdesk

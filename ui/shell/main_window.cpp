@@ -10,14 +10,17 @@
 #include "ui/theme/icons.h"
 
 #include <QCloseEvent>
+#include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QUrl>
 
 namespace warpdesk {
 
 MainWindow::MainWindow(Workspace& workspace, QSettings& settings) : workspace_(workspace), settings_(settings) {
     applyTheme(settings.value("darkTheme", theme().isDark).toBool());
     workspace.builder.setLive(settings.value("live", true).toBool());
+    setAcceptDrops(true);
     setWindowIcon(icon("warpdesk"));
     editors_ = new EditorArea(workspace);
     files_ = new FileCommands(workspace, this);
@@ -62,6 +65,10 @@ void MainWindow::openExample(const QString& name) {
     files_->openExample(name);
 }
 
+void MainWindow::openPath(const QString& path) {
+    workspace_.documents.open(path);
+}
+
 void MainWindow::showPlace() {
     const Document* current = workspace_.documents.current();
     // In a title, "[*]" is Qt's place for a mark; twice means the text itself.
@@ -94,10 +101,33 @@ void MainWindow::goToNextProblem() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(files_->mayQuit());
-    if (event->isAccepted()) {
-        settings_.setValue("geometry", saveGeometry());
-        settings_.setValue("layout", docks_->layout());
+    if (event->isAccepted())
+        rememberLayout();
+}
+
+void MainWindow::rememberLayout() {
+    settings_.setValue("geometry", saveGeometry());
+    settings_.setValue("layout", docks_->layout());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)) {
+        // A move would have the file manager delete the file.
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
     }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    for (const QUrl& url : event->mimeData()->urls())
+        if (url.isLocalFile())
+            openPath(url.toLocalFile());
+}
+
+void MainWindow::wheelEvent(QWheelEvent* event) {
+    QMainWindow::wheelEvent(event);
 }
 
 } // namespace warpdesk

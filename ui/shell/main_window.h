@@ -10,6 +10,7 @@ class BuildBar;
 class Docks;
 class EditorArea;
 class FileCommands;
+class Projects;
 
 /// Puts the parts together, gives them their menus, and remembers the layout, the theme and Live.
 class MainWindow : public QMainWindow {
@@ -19,9 +20,15 @@ public:
     ~MainWindow() override;
 
     void openExample(const QString& name);
+    /// A source, a binary or a project.
+    void openPath(const QString& path);
+    [[nodiscard]] Projects& projects() const { return *projects_; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
 
 private:
     void addFileMenu();
@@ -33,9 +40,11 @@ private:
     void editOptions();
     void goToNextProblem();
     void showPlace();
+    void rememberLayout();
 
     Workspace& workspace_;
     QSettings& settings_;
+    Projects* projects_ = nullptr;
     EditorArea* editors_;
     FileCommands* files_;
     BuildBar* buildBar_;

@@ -12,10 +12,8 @@ QString Document::name() const {
     return QFileInfo(path_).fileName();
 }
 
-void Document::setText(const QByteArray& text) {
-    if (text == file_.text)
-        return;
-    file_.text = text;
+void Document::edit(qsizetype position, qsizetype removedBytes, const QByteArray& inserted) {
+    file_.text.replace(position, removedBytes, inserted);
     updateModified();
     Q_EMIT textChanged();
 }
@@ -23,8 +21,24 @@ void Document::setText(const QByteArray& text) {
 void Document::replaceText(const QByteArray& text) {
     if (text == file_.text)
         return;
-    setText(text);
+    file_.text = text;
+    updateModified();
+    Q_EMIT textChanged();
     Q_EMIT textReplaced();
+}
+
+void Document::recover(const TextFile& edited, bool startedFromDisk) {
+    if (!startedFromDisk)
+        base_.reset();
+    file_.encoding = edited.encoding;
+    replaceText(edited.text);
+    updateModified();
+    followDisk();
+}
+
+void Document::setPlace(const Place& place) {
+    if (std::exchange(place_, place) != place)
+        Q_EMIT placeChanged();
 }
 
 void Document::dropByteOrderMark() {
@@ -52,6 +66,7 @@ Result<> Document::saveAs(const QString& path) {
     onDisk_ = base_ = file_;
     kind_ = Kind::Saved;
     updateModified();
+    updateConflict();
     if (std::exchange(path_, QFileInfo(path).absoluteFilePath()) != path_)
         Q_EMIT pathChanged();
     return {};
@@ -68,6 +83,26 @@ void Document::followDisk() {
         replaceText(read->text);
     }
     updateModified();
+    updateConflict();
+}
+
+bool Document::revert() {
+    followDisk();
+    if (kind_ != Kind::Saved || !onDisk_)
+        return false;
+    base_ = file_;
+    followDisk();
+    return true;
+}
+
+void Document::keepEdits() {
+    base_ = onDisk_;
+    updateConflict();
+}
+
+void Document::updateConflict() {
+    if (const bool isInConflict = conflictsWithDisk(); std::exchange(wasInConflict_, isInConflict) != isInConflict)
+        Q_EMIT conflictChanged();
 }
 
 void Document::updateModified() {

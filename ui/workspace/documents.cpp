@@ -51,6 +51,13 @@ Document* Documents::create(const QString& name, const QByteArray& text) {
     return document;
 }
 
+Document* Documents::reopen(const QString& path, const TextFile& file) {
+    Document* document = add(path, Document::Kind::Saved, file);
+    document->recover(file, false);
+    setCurrent(document);
+    return document;
+}
+
 Document* Documents::add(const QString& path, Document::Kind kind, const TextFile& file) {
     // The tools and targets carry over from the file in front; what concerns its code does not.
     BuildOptions options = current_ != nullptr ? current_->options() : BuildOptions();
@@ -67,6 +74,11 @@ Document* Documents::add(const QString& path, Document::Kind kind, const TextFil
 void Documents::setCurrent(Document* document) {
     if (std::exchange(current_, document) != document)
         Q_EMIT currentChanged();
+}
+
+void Documents::move(qsizetype from, qsizetype to) {
+    documents_.move(from, to);
+    Q_EMIT reordered();
 }
 
 bool Documents::save(Document& document, const QString& path) {

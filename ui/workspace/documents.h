@@ -19,7 +19,11 @@ public:
     Document* open(const QString& path, int line = 0);
     /// A document that is not on disk yet. The ending of `name` decides its language.
     Document* create(const QString& name, const QByteArray& text);
+    /// Like `open` for a file that is gone or unreadable, but whose text is known.
+    Document* reopen(const QString& path, const TextFile& file);
     void setCurrent(Document* document);
+    /// As a tab was dragged.
+    void move(qsizetype from, qsizetype to);
     /// False after `failed`.
     bool save(Document& document, const QString& path);
     /// Unsaved edits are lost: ask first.
@@ -29,6 +33,7 @@ Q_SIGNALS:
     void opened(warpdesk::Document* document);
     void closing(warpdesk::Document* document);
     void currentChanged();
+    void reordered();
     void lineRequested(warpdesk::Document* document, int line);
     void failed(const warpdesk::Error& error);
 
