@@ -160,16 +160,16 @@ QList<QList<Declaration>> Declarations::parameterLists(const QString& function) 
     const QRegularExpression declaration(R"(\bvoid\s++(?:\w++\s*+(\((?:[^()]++|(?1))*+\))?\s*+|::)*?)" +
                                          QRegularExpression::escape(function) +
                                          R"(\s*+(?:<[^;{}()]*>\s*+)?(\((?:[^()]++|(?2))*+\))[\w\s]*+([{;]))");
-    QList<QList<Declaration>> lists;
-    qsizetype definitions = 0;
+    QList<QList<Declaration>> definitions;
+    QList<QList<Declaration>> prototypes;
     for (const auto& match : declaration.globalMatch(code_)) {
         QList<Declaration> parameters;
         for (const QString& parameter : splitList(match.captured(2).sliced(1).chopped(1)))
             if (parameter != "void")
                 parameters.append(splitDeclaration(parameter));
-        lists.insert(match.captured(3) == "{" ? definitions++ : lists.size(), parameters);
+        (match.captured(3) == "{" ? definitions : prototypes).append(parameters);
     }
-    return lists;
+    return definitions.isEmpty() ? prototypes : definitions;
 }
 
 QString Declarations::variableType(const QString& variable) const {

@@ -33,7 +33,7 @@ public:
 
     /// Takes the source's spelling as well as the demangler's, and follows typedefs.
     [[nodiscard]] SourceType resolve(const QString& type) const;
-    /// The parameters of each function of that name that returns void, definitions first.
+    /// The parameters of each definition of a void function of that name; without one, of its prototypes.
     [[nodiscard]] QList<QList<Declaration>> parameterLists(const QString& function) const;
     /// The type of a `__constant__` or `__device__` variable; empty if none is found.
     [[nodiscard]] QString variableType(const QString& variable) const;
