@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 
 #include <array>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ struct alignas(64) Lanes : std::array<quint64, warpLanes> {};
 
 /// Says how a constant in an operand's place is encoded, and how wide a result is.
 enum class OperandType : quint8 { Predicate, Int8, Int16, Int32, Int64, F16, Bf16, F32, F64 };
+
+struct MatrixProduct;
 
 struct Operation {
     /// Computes all 32 lanes, whatever they hold, and never traps. A result may be one of the sources.
@@ -37,7 +40,8 @@ struct Operation {
     bool readsCarry = false;  ///< The carry flag is one more source, after the others.
     bool writesCarry = false; ///< And one more result.
     Flow flow = Flow::Lanewise;
-    quint64 modifiers = 0; ///< For `compute` alone.
+    quint64 modifiers = 0;                        ///< For `compute` alone.
+    std::shared_ptr<const MatrixProduct> product; ///< Likewise.
 };
 
 /// One operand as it is written.
@@ -67,7 +71,7 @@ struct FragmentLayout {
     };
 
     int elementBytes = 0;
-    int registers = 0; ///< Of 32 bits.
+    int registers = 0; ///< Of 32 bits, or of 64 for f64.
     int lines = 0;
     int lineLength = 0; ///< The default stride.
     /// By lane, then by register, then by the element within the register, lowest first.
