@@ -45,6 +45,9 @@ function(warpdesk_embed target)
   qt_add_resources(${target} ${name} PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${files})
 endfunction()
 
+# Never bundled: the C and C++ runtimes stay the host's, whose GPU driver was built against them.
+set(host_libraries "^(ld-linux|lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc[+][+])[.]so)")
+
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)

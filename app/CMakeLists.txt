@@ -3,6 +3,10 @@ find_package(CLI11 REQUIRED)
 warpdesk_sources(sources worker)
 add_executable(warpdesk-worker ${sources})
 target_link_libraries(warpdesk-worker PRIVATE warpdesk-native warpdesk-emulator)
+# A copy on a remote has its libraries in ../lib. Unlike a RUNPATH, an RPATH serves those libraries' own needs too.
+set_target_properties(warpdesk-worker PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib
+                      INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_options(warpdesk-worker PRIVATE LINKER:--disable-new-dtags)
 
 warpdesk_sources(sources cli)
 add_executable(warpdesk-cli ${sources})

@@ -2,6 +2,8 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/option_values.h"
+#include "app/cli/remotes.h"
+#include "core/base/remote_command.h"
 
 namespace warpdesk::cli {
 namespace {
@@ -34,6 +36,12 @@ QList<Option> diffOptions(Arguments& arguments) {
             {"--second-toolkit", "DIR", "For the second file", store(arguments.secondToolkit, readPath)}};
 }
 
+QList<Option> copyOptions(Arguments& arguments) {
+    return {{"--via", "COMMAND", "Such as 'ssh gpubox'; required", collect(arguments.via, readText)},
+            {"--to", "DIR", fill("Where its folder goes; default: %1", defaultCopyParent),
+             store(arguments.output, readText)}};
+}
+
 } // namespace
 
 QList<Subcommand> commandTable(Arguments& arguments) {
@@ -64,7 +72,15 @@ QList<Subcommand> commandTable(Arguments& arguments) {
          runOccupancy},
         {"diff", "Compare the code and figures of two files, kernel by kernel", 2,
          withBuildOptions(arguments, diffOptions(arguments)), runDiff},
+        {"copy-worker",
+         "Copy the worker and its libraries to a remote",
+         0,
+         {{"Options", copyOptions(arguments)}},
+         runCopyWorker},
     };
+    for (Subcommand& command : commands)
+        if (QStringList{"devices", "doctor", "compile", "run", "sweep"}.contains(command.name))
+            command.groups.append(remoteOptions(arguments, command.name == "sweep"));
     for (Subcommand& command : commands)
         command.groups.prepend({"Options",
                                 {switchOption("--json", "Print one JSON object", arguments.json),

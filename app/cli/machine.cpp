@@ -1,8 +1,12 @@
 #include "app/cli/machine.h"
 
+#include "app/cli/remotes.h"
+#include "core/base/files.h"
 #include "core/inspect/binary.h"
 #include "core/workflow/build_all.h"
 #include "core/workflow/targets.h"
+
+#include <QFileInfo>
 
 #include <thread>
 #include <vector>
@@ -21,6 +25,34 @@ QList<Architecture> allTargets(const Toolkit& toolkit, const std::optional<Archi
 
 } // namespace
 
+Result<Diagnostics> Machine::reach(const Arguments& arguments) {
+    const QList<Remote> remotes = WD_TRY(remotesOf(arguments));
+    if (remotes.isEmpty())
+        return {};
+    // A mistyped name is not worth a wait in a queue.
+    for (const QString& file : arguments.files)
+        if (!QFileInfo(file).isReadable())
+            WD_TRY(readFile(file));
+
+    pipeline_.workers.observeLinks(printLinkStatus);
+    const QList<Result<Environment>> surveyed = surveyRemotes(remotes, pipeline_.workers, context_.stop);
+    Diagnostics leftOut;
+    for (const Result<Environment>& found : surveyed) {
+        if (found) {
+            furtherRemotes_.append(*found);
+            continue;
+        }
+        leftOut.append(toDiagnostic(found.error(), {}));
+        leftOut.last().severity = Severity::Warning;
+        leftOut.last().message.prepend("A remote is left out. ");
+    }
+    if (furtherRemotes_.isEmpty())
+        return tl::unexpected(surveyed.first().error());
+    environment_ = furtherRemotes_.takeFirst();
+    hasCuda_ = hasOpenCl_ = true;
+    return leftOut;
+}
+
 const Toolchain& Machine::tools() {
     if (!std::exchange(hasTools_, true))
         environment_.toolchain = findToolchain(toolSearch(QProcessEnvironment::systemEnvironment()));
@@ -29,13 +61,13 @@ const Toolchain& Machine::tools() {
 
 const CudaSurvey& Machine::cuda() {
     if (!std::exchange(hasCuda_, true))
-        environment_.cuda = surveyCuda(context_.deviceWorkers(), context_.stop);
+        environment_.cuda = surveyCuda(pipeline_.workers, context_.stop);
     return environment_.cuda;
 }
 
 const OpenClSurvey& Machine::openCl() {
     if (!std::exchange(hasOpenCl_, true))
-        environment_.openCl = surveyOpenCl(context_.deviceWorkers(), context_.stop);
+        environment_.openCl = surveyOpenCl(pipeline_.workers, context_.stop);
     return environment_.openCl;
 }
 

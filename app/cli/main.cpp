@@ -12,7 +12,12 @@ Outcome execute(const Subcommand& command, const Arguments& arguments) {
     const Interrupts interrupts;
     Machine machine(interrupts.token());
     Outcome outcome;
-    const Result<> ran = command.run(arguments, machine, outcome);
+    const auto ran = [&]() -> Result<> {
+        // It needs no worker there: it brings one.
+        if (command.run != runCopyWorker)
+            outcome.diagnostics = WD_TRY(machine.reach(arguments));
+        return command.run(arguments, machine, outcome);
+    }();
     if (interrupts.token().stop_requested()) {
         outcome = {};
         outcome.fail({ErrorKind::Stopped, "Interrupted."});

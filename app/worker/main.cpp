@@ -1,3 +1,4 @@
+#include "core/base/relay.h"
 #include "core/base/worker_server.h"
 #include "core/native/nvrtc_service.h"
 #include "core/native/services.h"
@@ -6,12 +7,14 @@
 
 #include <unistd.h>
 
-int main() {
+int main(int argc, char** argv) {
     using namespace warpdesk;
     if (::isatty(STDIN_FILENO) != 0) {
         std::fputs("warpdesk-worker " WARPDESK_VERSION " is started by warpdesk and warpdesk-cli.\n", stderr);
         return 2;
     }
+    if (argc == 2 && qstrcmp(argv[1], relayOption) == 0)
+        return serveAsRelay();
     WorkerServer server;
     NvrtcService nvrtc([&] { return server.isCancelled(); });
     server.answer<NvrtcCall>([&](const NvrtcCall& call) { return nvrtc.compile(call); });

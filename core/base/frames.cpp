@@ -1,12 +1,13 @@
 #include "core/base/frames.h"
 
+#include <QBuffer>
+#include <QCborStreamWriter>
 #include <QtEndian>
 
 namespace warpdesk {
 namespace {
 
 constexpr qsizetype frameHeaderBytes = 8;
-constexpr qsizetype maxFrameBytes = qsizetype{1} << 30;
 
 tl::unexpected<Error> badFrame(const QString& cause) {
     return fail(ErrorKind::ToolFailed, fill("Cannot talk to warpdesk-worker: %1.", cause),
@@ -16,31 +17,48 @@ tl::unexpected<Error> badFrame(const QString& cause) {
 } // namespace
 
 QByteArray encodeFrame(const QCborValue& message) {
-    const QByteArray body = QCborValue(message).toCbor();
     QByteArray frame = QByteArray("WD").leftJustified(frameHeaderBytes);
+    QBuffer body(&frame);
+    body.open(QIODevice::Append);
+    QCborStreamWriter writer(&body);
+    QCborValue(message).toCbor(writer);
     qToBigEndian(protocolVersion, frame.data() + 2);
-    qToBigEndian(static_cast<quint32>(body.size()), frame.data() + 4);
-    return frame + body;
+    qToBigEndian(static_cast<quint32>(frame.size() - frameHeaderBytes), frame.data() + 4);
+    return frame;
 }
 
-Result<std::optional<QCborValue>> takeFrame(QByteArray& stream) {
-    if (stream.size() < frameHeaderBytes)
+std::optional<quint16> protocolOf(const QByteArray& stream) {
+    return stream.size() < frameHeaderBytes ? std::nullopt
+                                            : std::optional(qFromBigEndian<quint16>(stream.constData() + 2));
+}
+
+qsizetype firstFrameBytes(const QByteArray& stream) {
+    return stream.size() < frameHeaderBytes ? 0 : frameHeaderBytes + qFromBigEndian<quint32>(stream.constData() + 4);
+}
+
+Result<std::optional<QCborValue>> takeFrame(QByteArray& stream, qsizetype maxBytes) {
+    const std::optional<quint16> protocol = protocolOf(stream);
+    if (!protocol)
         return std::nullopt;
     if (!stream.startsWith("WD"))
         return badFrame("the stream holds something other than its messages");
-    if (const auto version = qFromBigEndian<quint16>(stream.constData() + 2); version != protocolVersion)
-        return badFrame(fill("the other side speaks protocol %1, not %2", version, protocolVersion));
-    const qsizetype size = qFromBigEndian<quint32>(stream.constData() + 4);
-    if (size > maxFrameBytes)
-        return badFrame(fill("a message is larger than %1", byteSize(maxFrameBytes)));
-    if (stream.size() < frameHeaderBytes + size)
+    if (*protocol != protocolVersion)
+        return badFrame(fill("the other side speaks protocol %1, not %2", *protocol, protocolVersion));
+    const qsizetype size = firstFrameBytes(stream);
+    if (size > maxBytes)
+        return badFrame(fill("a message is larger than %1", byteSize(maxBytes)));
+    if (stream.size() < size)
         return std::nullopt;
 
     QCborParserError error{};
-    QCborValue message = QCborValue::fromCbor(stream.constData() + frameHeaderBytes, size, &error);
+    QCborValue message = QCborValue::fromCbor(stream.constData() + frameHeaderBytes, size - frameHeaderBytes, &error);
     if (error.error != QCborError::NoError)
         return badFrame("a message is damaged");
-    stream.remove(0, frameHeaderBytes + size);
+    // A resident process must not keep the room that its largest message took.
+    if (size >= stream.size() / 2)
+        stream = stream.sliced(size);
+    else
+        stream.remove(0, size);
     return message;
 }
 

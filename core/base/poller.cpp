@@ -9,6 +9,16 @@
 
 namespace warpdesk {
 
+WakeUp::WakeUp() : fd_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+
+WakeUp::~WakeUp() {
+    closeFd(fd_);
+}
+
+void WakeUp::ring() const {
+    ::eventfd_write(fd_, 1);
+}
+
 void Poller::whenReadable(int fd, std::function<void()> action) {
     watched_.push_back({fd, POLLIN, 0});
     actions_.push_back(std::move(action));

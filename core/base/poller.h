@@ -10,6 +10,23 @@
 
 namespace warpdesk {
 
+/// How much of a resident process's standard error is kept, for the message if it dies.
+constexpr qsizetype keptErrorBytes = 4096;
+
+/// Lets any thread end a Poller's wait.
+class WakeUp {
+public:
+    WakeUp();
+    ~WakeUp();
+    Q_DISABLE_COPY_MOVE(WakeUp)
+
+    void ring() const;
+    [[nodiscard]] int fd() const { return fd_; }
+
+private:
+    int fd_;
+};
+
 /// One wait for any of several descriptors. Those that are closed, and so -1, are passed over.
 class Poller {
 public:

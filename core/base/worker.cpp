@@ -1,18 +1,19 @@
 #include "core/base/worker.h"
 
 #include "core/base/frames.h"
+#include "core/base/link.h"
 
 namespace warpdesk {
 
 struct Worker::State {
     void restart();
-    [[nodiscard]] Result<> prepare(const RunLimits& limits);
+    /// `exchange` is null for a worker on this machine.
+    [[nodiscard]] Result<> prepare(Exchange* exchange, const RunLimits& limits);
     [[nodiscard]] Result<QCborValue> receive(const QString& subject, const RunLimits& limits);
 
     QString program;
     std::shared_ptr<Link> link;
-    std::optional<ScratchFolder> folder; ///< The worker's working folder, which holds its precompiled headers.
-    std::unique_ptr<ChildProcess> process;
+    std::unique_ptr<Channel> channel;
     bool answerIsOwed = false;
 };
 
@@ -27,36 +28,33 @@ void Worker::restart() {
 }
 
 void Worker::State::restart() {
-    process.reset();
-    folder.reset();
+    channel.reset();
     answerIsOwed = false;
 }
 
-Result<> Worker::State::prepare(const RunLimits& limits) {
+Result<> Worker::State::prepare(Exchange* exchange, const RunLimits& limits) {
     if (answerIsOwed) {
         // An abandoned call may be writing a precompiled header that the next one needs, so it gets some time.
         constexpr std::chrono::milliseconds grace = std::chrono::seconds(8);
-        process->send(encodeFrame(QCborMap{{"call", "cancel"}}));
+        channel->send(encodeFrame(QCborMap{{"call", "cancel"}}));
         const auto dropped = receive({}, {std::min(grace, limits.timeout), limits.stop});
         if (!dropped && dropped.error().kind == ErrorKind::Stopped)
             return stopped();
         if (!dropped)
             restart();
     }
-    if (process && process->hasExited())
+    if (channel && channel->hasEnded())
         restart();
-    if (!process) {
-        folder = WD_TRY(ScratchFolder::create());
-        process = WD_TRY(ChildProcess::start({.program = program, .workingFolder = folder->path()}));
-    }
+    if (!channel)
+        channel = exchange != nullptr ? exchange->openChannel() : WD_TRY(openLocalChannel(program));
     return {};
 }
 
 Result<QCborValue> Worker::State::receive(const QString& subject, const RunLimits& limits) {
-    constexpr qsizetype keptErrorBytes = 4096;
-    const QDeadlineTimer deadline(limits.timeout);
+    QDeadlineTimer deadline(limits.timeout);
+    QDeadlineTimer nextReport;
     while (true) {
-        if (auto frame = WD_TRY(takeFrame(process->output()))) {
+        if (auto frame = WD_TRY(takeFrame(channel->received()))) {
             if (Progress progress; fromCbor((*frame)[QLatin1String("progress")], progress)) {
                 if (limits.onProgress)
                     limits.onProgress(progress);
@@ -65,13 +63,20 @@ Result<QCborValue> Worker::State::receive(const QString& subject, const RunLimit
             answerIsOwed = false;
             return *frame;
         }
-        switch (process->wait(deadline, limits.stop)) {
+        const std::optional<Progress> transfer = channel->transfer();
+        if (transfer && limits.onProgress && nextReport.hasExpired()) {
+            limits.onProgress(*transfer);
+            nextReport.setRemainingTime(std::chrono::milliseconds(100));
+        }
+        // While a message is on its way, it is the link that notices a standstill.
+        switch (channel->wait(transfer ? QDeadlineTimer(QDeadlineTimer::Forever) : deadline, limits.stop)) {
         case ChildProcess::Event::Stopped: return stopped();
         case ChildProcess::Event::TimedOut: return tl::unexpected(timeoutError(subject, limits.timeout));
-        case ChildProcess::Event::Exited:
-            return tl::unexpected(crashError(subject, process->finish(), process->errors()));
-        case ChildProcess::Event::Progress: process->errors() = process->errors().right(keptErrorBytes);
+        case ChildProcess::Event::Exited: return tl::unexpected(channel->failure(subject));
+        case ChildProcess::Event::Progress: break;
         }
+        if (transfer)
+            deadline.setRemainingTime(limits.timeout);
     }
 }
 
@@ -79,8 +84,15 @@ Result<QCborValue> Worker::exchange(const QString& call, const QString& subject,
                                     const RunLimits& limits, OnStop onStop) {
     if (limits.stop.stop_requested())
         return stopped();
-    WD_TRY(state_->prepare(limits));
-    state_->process->send(encodeFrame(QCborMap{{"call", call}, {"request", request}}));
+    QByteArray frame = encodeFrame(QCborMap{{"call", call}, {"request", request}});
+    if (frame.size() > maxFrameBytes)
+        return fail(
+            ErrorKind::BadInput,
+            fill("%1 needs %2 of data; the limit is %3.", subject, byteSize(frame.size()), byteSize(maxFrameBytes)),
+            "Use smaller buffers.");
+    const Link::Use link = state_->link ? WD_TRY(state_->link->use(limits.stop)) : nullptr;
+    WD_TRY(state_->prepare(link.get(), limits));
+    state_->channel->send(std::exchange(frame, {}));
     state_->answerIsOwed = true;
     const auto answer = state_->receive(subject, limits);
     if (!answer) {
@@ -88,8 +100,11 @@ Result<QCborValue> Worker::exchange(const QString& call, const QString& subject,
             restart();
         return answer;
     }
-    if (Error error; fromCbor((*answer)[QLatin1String("error")], error))
+    if (Error error; fromCbor((*answer)[QLatin1String("error")], error)) {
+        if (error.kind < ErrorKind::Rejected || error.kind > ErrorKind::Stopped)
+            error.kind = ErrorKind::ToolFailed;
         return tl::unexpected(error);
+    }
     return (*answer)[QLatin1String("reply")];
 }
 

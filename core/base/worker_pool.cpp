@@ -1,5 +1,7 @@
 #include "core/base/worker_pool.h"
 
+#include "core/base/link.h"
+
 #include <QCoreApplication>
 
 namespace warpdesk {
@@ -7,6 +9,7 @@ namespace warpdesk {
 struct WorkerPool::State {
     QString program;
     std::optional<Remote> remote;
+    std::shared_ptr<Link> link; ///< Set with `remote`.
     LinkObserver observer;
     std::mutex mutex;
     std::map<QString, std::vector<std::unique_ptr<Worker>>> idle;
@@ -23,7 +26,8 @@ WorkerPool::Lease WorkerPool::lease(const QString& purpose) {
     const std::scoped_lock lock(state_->mutex);
     auto& idle = state_->idle[purpose];
     if (idle.empty())
-        idle.push_back(std::make_unique<Worker>(state_->program));
+        idle.push_back(state_->link ? std::make_unique<Worker>(state_->link)
+                                    : std::make_unique<Worker>(state_->program));
     Lease lease(idle.back().release(), [this, &idle](Worker* worker) {
         const std::scoped_lock returning(state_->mutex);
         idle.emplace_back(worker);
@@ -41,14 +45,24 @@ WorkerPool& WorkerPool::on(const std::optional<Remote>& remote) {
             return *pool;
     WorkerPool& pool = *state_->remotePools.emplace_back(std::make_unique<WorkerPool>(QString()));
     pool.state_->remote = remote;
-    pool.state_->observer = state_->observer;
+    pool.state_->link = std::make_shared<Link>(*remote, state_->observer);
     return pool;
+}
+
+Result<> WorkerPool::reach(std::stop_token stop) {
+    if (state_->link)
+        WD_TRY(state_->link->use(std::move(stop)));
+    return {};
 }
 
 void WorkerPool::releaseIdle() {
     const std::scoped_lock lock(state_->mutex);
     for (auto& [purpose, workers] : state_->idle)
         workers.clear();
+    if (state_->link)
+        state_->link->release();
+    for (const auto& pool : state_->remotePools)
+        pool->releaseIdle();
 }
 
 void WorkerPool::observeLinks(LinkObserver observer) {

@@ -1,16 +1,30 @@
 #include "core/base/worker_server.h"
 
 #include "core/base/frames.h"
+#include "core/base/poller.h"
 
 #include <QFile>
 
-#include <array>
+#include <thread>
 
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 namespace warpdesk {
+namespace {
+
+/// The thread that serves cannot notice while it is inside a kernel.
+void exitWhenInputCloses() {
+    pollfd input{STDIN_FILENO, POLLRDHUP, 0};
+    while (::poll(&input, 1, -1) <= 0) {
+    }
+    // A worker that is not busy ends in order meanwhile.
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    ::_exit(0);
+}
+
+} // namespace
 
 WorkerServer::WorkerServer() : outputFd_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -39,7 +53,8 @@ int WorkerServer::serve() {
     QFile output;
     if (!output.open(outputFd_, QIODevice::WriteOnly | QIODevice::Unbuffered))
         return 1;
-    while (true) {
+    std::thread(exitWhenInputCloses).detach();
+    for (int inputFd = STDIN_FILENO; inputFd >= 0;) {
         const auto frame = takeFrame(input_);
         if (!frame) {
             output.write(encodeFrame(QCborMap{{"error", toCbor(frame.error())}}));
@@ -52,13 +67,9 @@ int WorkerServer::serve() {
                 return 1;
             continue;
         }
-        std::array<char, 65536> buffer;
-        const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size());
-        if (count > 0)
-            input_.append(buffer.data(), count);
-        else if (count == 0 || errno != EINTR)
-            return 0;
+        readFrom(inputFd, input_);
     }
+    return 0;
 }
 
 } // namespace warpdesk

@@ -81,6 +81,8 @@ CudaSurvey surveyCuda(WorkerPool& workers, std::stop_token stop) {
     const WorkerPool::Lease worker = workers.lease(cudaDeviceId(0));
     const auto answer = worker->call(call, surveyLimits(std::move(stop)));
     CudaSurvey survey = answer ? *answer : CudaSurvey{CudaStatus::Failed, answer.error().message};
+    if (survey.status < CudaStatus::NoDriver || survey.status > CudaStatus::Ready)
+        survey = {CudaStatus::Failed, "The worker's answer has the wrong shape."};
     // A driver that failed to start stays failed for the life of the process.
     if (survey.status != CudaStatus::Ready)
         worker->restart();

@@ -168,11 +168,13 @@ private:
             return fail(ErrorKind::Missing, fill("There is no %1.", cudaDeviceId(options_.gpu)),
                         "Choose another device.");
         const QByteArray ptx = build_.ptx();
-        const Assembly assembly = WD_TRY(cached(
-            context_.pipeline.assemblies, {digest(ptx), toCbor(options_.jit), options_.gpu}, true, [&](Log& log) {
-                return assembleWithDriver(ptx, options_.jit, options_.gpu, context_.deviceWorkers(), stage_.limits,
-                                          log);
-            }));
+        const Assembly assembly =
+            WD_TRY(cached(context_.pipeline.assemblies,
+                          {digest(ptx), toCbor(options_.jit), toCbor(cuda.driver), cuda.gpus[options_.gpu].uuid}, true,
+                          [&](Log& log) {
+                              return assembleWithDriver(ptx, options_.jit, options_.gpu, context_.deviceWorkers(),
+                                                        stage_.limits, log);
+                          }));
         const Driver driver = cuda.driver.value_or(Driver());
         take(assembly, fill("the JIT of driver %1", driver.version.value_or(driver.cuda)),
              {*build_.module, cuda.gpus[options_.gpu].architecture, true, driver.newestPtx(), options_.jit.target});

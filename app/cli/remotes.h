@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+#include "app/cli/options.h"
+#include "core/workflow/environment.h"
+
+namespace warpdesk::cli {
+
+/// --via and --worker. Only a command that can spread its work takes several.
+[[nodiscard]] OptionGroup remoteOptions(Arguments& arguments, bool takesSeveral);
+
+/// One for each --via, named after its command.
+[[nodiscard]] Result<QList<Remote>> remotesOf(const Arguments& arguments);
+
+/// Tells of a queue or a banner on standard error, as it happens.
+void printLinkStatus(const Remote& remote, const QString& status);
+
+/// Surveys all at once. When one is ready the others get a little longer: a job that stays in the queue until the
+/// first has ended must not hold that one up.
+[[nodiscard]] QList<Result<Environment>> surveyRemotes(const QList<Remote>& remotes, WorkerPool& workers,
+                                                       const std::stop_token& stop);
+
+} // namespace warpdesk::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/remote_shell.h"
+
+namespace warpdesk {
+
+/// Copies `program` and its libraries to a folder of their own in `parentFolder` there, or else to where a remote
+/// without a worker's path looks first. An earlier copy is replaced only once this one has been seen to start.
+/// Returns the worker's path there.
+[[nodiscard]] Result<QString> copyWorker(const QString& program, const Login& login, const QString& parentFolder = {});
+
+} // namespace warpdesk
