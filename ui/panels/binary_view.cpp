@@ -115,11 +115,11 @@ void BinaryView::listAll() {
     });
 }
 
-void BinaryView::showImages(QList<BinaryImage> images) {
-    std::ranges::sort(images, {}, [](const BinaryImage& entry) {
-        return std::tuple(entry.image.kind == ImageKind::Ptx, entry.image.target, entry.number);
-    });
-    images_ = images;
+void BinaryView::showImages(const QList<BinaryImage>& images) {
+    QMultiMap<std::tuple<bool, std::optional<Architecture>, int>, BinaryImage> ordered;
+    for (const BinaryImage& entry : images)
+        ordered.insert({entry.image.kind == ImageKind::Ptx, entry.image.target, entry.number}, entry);
+    images_ = ordered.values();
     const QSignalBlocker quiet(imageBox_);
     QList<Image> loadable;
     for (const BinaryImage& entry : std::as_const(images_)) {

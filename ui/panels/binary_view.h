@@ -31,7 +31,7 @@ private:
     void buildBrowser();
     void importCudafy();
     void listAll();
-    void showImages(QList<BinaryImage> images);
+    void showImages(const QList<BinaryImage>& images);
     /// With `skipsEmpty`, an image without kernels gives way to the next one of its target.
     void unpackSelected(bool skipsEmpty);
     void showKernels(const Unpacked& unpacked);
