@@ -23,4 +23,5 @@ add_executable(warpdesk ${sources})
 target_link_libraries(warpdesk PRIVATE warpdesk-ui)
 add_dependencies(warpdesk warpdesk-worker)
 
-include(${PROJECT_SOURCE_DIR}/packaging/portable.cmake)
+include(${PROJECT_SOURCE_DIR}/packaging/install.cmake)
+include(${PROJECT_SOURCE_DIR}/packaging/packages.cmake)

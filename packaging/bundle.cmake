@@ -1,5 +1,5 @@
 # Runs at packaging time, after the programs are in ${CMAKE_INSTALL_PREFIX}/bin: adds Qt's plugins from ${qt_plugins},
-# every library that they and the programs need, and the fonts.
+# every library that they and the programs need but for ${host_libraries}, and the fonts.
 cmake_policy(VERSION 3.22)
 set(root ${CMAKE_INSTALL_PREFIX})
 find_program(patchelf patchelf REQUIRED)
@@ -14,10 +14,9 @@ foreach(name IN ITEMS platforms/libqxcb.so platforms/libqoffscreen.so platforms/
 endforeach()
 file(WRITE ${root}/bin/qt.conf "[Paths]\nPrefix = ..\nPlugins = plugins\n")
 
-# The C and C++ runtimes stay the host's, whose GPU driver was built against them.
 file(GLOB programs ${root}/bin/warpdesk*)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${plugins} RESOLVED_DEPENDENCIES_VAR libraries
-     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
+     PRE_EXCLUDE_REGEXES ${host_libraries})
 
 function(search_in path)
   execute_process(COMMAND ${patchelf} --set-rpath ${path} ${ARGN} COMMAND_ERROR_IS_FATAL ANY)

@@ -11,9 +11,10 @@ set_source_files_properties(support/fixtures.cpp PROPERTIES SKIP_PRECOMPILE_HEAD
 target_precompile_headers(warpdesk-test-support PRIVATE <QtTest> <tl/expected.hpp> <stop_token> <thread>)
 
 # One program for the given folders, and one CTest test for each <name>_test.cpp in them.
+# The test of the file named by ON_REQUEST, such as "slurm", has that label and runs only with `ctest -C slurm`.
 # A file in which a case was skipped, and none failed, shows as skipped.
 function(warpdesk_tests program)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "FOLDERS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL;ON_REQUEST" "FOLDERS;LIBRARIES")
   warpdesk_sources(sources ${arg_FOLDERS})
   if(NOT sources)
     return()
@@ -31,8 +32,13 @@ function(warpdesk_tests program)
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
-    add_test(NAME ${program}/${name} COMMAND ${program} ${name})
-    set_tests_properties(${program}/${name} PROPERTIES LABELS "${arg_LABEL}" ENVIRONMENT QT_QPA_PLATFORM=offscreen
+    set(request)
+    if(name STREQUAL "${arg_ON_REQUEST}_test")
+      set(request ${arg_ON_REQUEST})
+    endif()
+    add_test(NAME ${program}/${name} COMMAND ${program} ${name} CONFIGURATIONS ${request})
+    set_tests_properties(${program}/${name} PROPERTIES LABELS "${arg_LABEL}${request}"
+                         ENVIRONMENT QT_QPA_PLATFORM=offscreen
                          SKIP_REGULAR_EXPRESSION "Totals: [0-9]+ passed, 0 failed, [1-9][0-9]* skipped")
   endforeach()
 endfunction()
@@ -45,7 +51,7 @@ warpdesk_tests(run-tests FOLDERS core/run)
 warpdesk_tests(emulator-tests FOLDERS core/emulator LIBRARIES warpdesk-emulator)
 warpdesk_tests(differential-tests FOLDERS differential LIBRARIES warpdesk-emulator)
 warpdesk_tests(project-tests FOLDERS core/project)
-warpdesk_tests(remote-tests FOLDERS remote)
+warpdesk_tests(remote-tests FOLDERS remote ON_REQUEST slurm)
 warpdesk_tests(cli-tests FOLDERS cli)
 warpdesk_tests(ui-tests FOLDERS ui LIBRARIES warpdesk-ui)
 warpdesk_tests(gpu-tests FOLDERS gpu LABEL gpu)

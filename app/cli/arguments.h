@@ -9,6 +9,8 @@ enum class Emit { Ptx, Sass, Cubin, Fatbin };
 /// The word for `--emit`, which is also the file's ending.
 [[nodiscard]] QString endingOf(Emit emit);
 
+enum class ManualForm { Man, Bash, Zsh, Fish };
+
 /// `--arch` words that only the machine can resolve.
 enum class ArchitectureSet { Listed, Native, All };
 
@@ -32,6 +34,7 @@ struct Arguments {
     Budgets budgets;
 
     bool wantsSass = false;
+    ManualForm manualForm = ManualForm::Man;
 
     std::optional<Compiler> secondCompiler;
     std::optional<QString> secondToolkit;

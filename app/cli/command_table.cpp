@@ -77,6 +77,11 @@ QList<Subcommand> commandTable(Arguments& arguments) {
          0,
          {{"Options", copyOptions(arguments)}},
          runCopyWorker},
+        {"manual",
+         "Print the manual page, or a shell's completion script",
+         0,
+         {{"Options", {choiceOption<ManualForm>("--as", "man|bash|zsh|fish", "Default: man", arguments.manualForm)}}},
+         runManual},
     };
     for (Subcommand& command : commands)
         if (QStringList{"devices", "doctor", "compile", "run", "sweep"}.contains(command.name))

@@ -1,6 +1,7 @@
 #include "core/base/remote_command.h"
 
 #include "core/base/relay.h"
+#include "core/base/worker_pool.h"
 
 #include <QFileInfo>
 
@@ -54,8 +55,9 @@ QString farPath(const QString& path) {
 QString relayScript(const Remote& remote) {
     if (!remote.worker.isEmpty())
         return fill("exec %1 %2", farPath(remote.worker), relayOption);
-    return fill("PATH=%1/%2/bin:$PATH; exec warpdesk-worker %3", farPath(defaultCopyParent), copiedWorkerFolder,
-                relayOption);
+    // Ours comes last, for a cluster whose nodes share their files.
+    return fill("PATH=%1/%2/bin:$PATH:%3; exec warpdesk-worker %4", farPath(defaultCopyParent), copiedWorkerFolder,
+                shellQuoted(QFileInfo(defaultWorkerProgram()).absolutePath()), relayOption);
 }
 
 } // namespace warpdesk

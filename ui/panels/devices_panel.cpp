@@ -1,7 +1,9 @@
 #include "ui/panels/devices_panel.h"
 
 #include "core/workflow/reports.h"
+#include "ui/panels/remotes_dialog.h"
 #include "ui/theme/plain_text.h"
+#include "ui/workspace/remotes.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -12,6 +14,27 @@
 
 namespace warpdesk {
 namespace {
+
+constexpr auto remotePrefix = "Remote ";
+
+/// A remote's devices start folded, so that all remotes are in sight at once.
+bool isOfRemote(const QTreeWidgetItem& item) {
+    return item.parent() != nullptr && item.parent()->text(0).startsWith(remotePrefix);
+}
+
+/// Each remote with its link's state and its devices, then this machine.
+QList<Property> describeHosts(Machine& machine, const QMap<int, Telemetry>& telemetry) {
+    QList<Property> properties;
+    for (const RemoteState& state : machine.remotes().all()) {
+        properties.append({remotePrefix + state.remote.name, state.status});
+        if (state.environment) {
+            properties.last().children = describe(*state.environment, {});
+            // The tools, which are always this machine's.
+            properties.last().children.removeLast();
+        }
+    }
+    return properties + describe(*machine.hosts().first(), telemetry);
+}
 
 /// Updates the items in place, so that a poll disturbs neither what is folded nor what is selected.
 /// True if any of them fits the search.
@@ -32,7 +55,7 @@ bool showProperties(QTreeWidgetItem& parent, const QList<Property>& properties, 
         const bool fits = (property.label + ' ' + property.value).contains(search, Qt::CaseInsensitive);
         const bool childFits = showProperties(*item, property.children, fits ? QString() : search, depth + 1);
         item->setHidden(!fits && !childFits);
-        if (isNew || !search.isEmpty())
+        if ((isNew && !isOfRemote(*item)) || !search.isEmpty())
             item->setExpanded(true);
         anyFits |= !item->isHidden();
         ++index;
@@ -56,13 +79,15 @@ DevicesPanel::DevicesPanel(Workspace& workspace)
         addTool(button);
     };
     Machine& machine = workspace.machine;
-    addButton("Copy as Text", [this, &machine] {
-        QApplication::clipboard()->setText(toText(describe(*machine.environment(), telemetry_)));
-    });
+    addButton("Copy as Text",
+              [this, &machine] { QApplication::clipboard()->setText(toText(describeHosts(machine, telemetry_))); });
     addButton("Copy as JSON", [this, &machine] {
-        QApplication::clipboard()->setText(QJsonDocument(devicesJson(*machine.environment(), telemetry_)).toJson());
+        const Environment& host = *machine.environment();
+        QApplication::clipboard()->setText(
+            QJsonDocument(devicesJson(host, host.remote ? QMap<int, Telemetry>() : telemetry_)).toJson());
     });
     addButton("Look Again", [&machine] { machine.survey(); });
+    addButton("Remotes…", [this, &machine] { RemotesDialog::showFor(machine.remotes(), this); });
     tree_->setAccessibleName("Devices");
     tree_->setRootIsDecorated(true);
     tree_->setHeaderHidden(true);
@@ -73,18 +98,19 @@ DevicesPanel::DevicesPanel(Workspace& workspace)
     connect(&pollTimer_, &QTimer::timeout, this, &DevicesPanel::poll);
     connect(search_, &QLineEdit::textChanged, this, &DevicesPanel::scheduleRefresh);
     connect(&machine, &Machine::changed, this, &DevicesPanel::scheduleRefresh);
+    connect(&machine.remotes(), &Remotes::changed, this, &DevicesPanel::scheduleRefresh);
 }
 
 void DevicesPanel::refresh() {
-    const Environment& environment = *workspace().machine.environment();
-    if (!workspace().machine.isKnown()) {
+    Machine& machine = workspace().machine;
+    if (!machine.isKnown()) {
         showMessage("Looking for drivers, devices and toolkits…");
         return;
     }
     const bool anyFits =
-        showProperties(*tree_->invisibleRootItem(), describe(environment, telemetry_), search_->text().trimmed(), 0);
+        showProperties(*tree_->invisibleRootItem(), describeHosts(machine, telemetry_), search_->text().trimmed(), 0);
     showMessage(anyFits ? QString() : "Nothing fits the search.");
-    if (!environment.cuda.gpus.isEmpty() && !pollTimer_.isActive()) {
+    if (!machine.hosts().first()->cuda.gpus.isEmpty() && !pollTimer_.isActive()) {
         pollTimer_.start();
         poll();
     }
@@ -94,7 +120,8 @@ void DevicesPanel::poll() {
     // A dock behind another tab still counts as visible.
     if (job_.isRunning() || visibleRegion().isEmpty())
         return;
-    job_.start([this, environment = workspace().machine.environment()](const LatestJob::Context& job) {
+    // This machine's alone: polling a remote would keep its job for as long as the panel is on show.
+    job_.start([this, environment = workspace().machine.hosts().first()](const LatestJob::Context& job) {
         QMap<int, Telemetry> read;
         for (const Gpu& gpu : environment->cuda.gpus)
             if (const auto telemetry = readTelemetry(gpu, workspace().machine.pipeline().workers, job.stop))

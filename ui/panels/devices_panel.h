@@ -6,7 +6,8 @@ class QLineEdit;
 
 namespace warpdesk {
 
-/// The driver, the GPUs, the OpenCL devices and the toolkits. While it is on show it reads the GPUs' state from NVML.
+/// The remotes, the driver, the GPUs, the OpenCL devices and the toolkits. While it is on show it reads the GPUs' state
+/// from NVML.
 class DevicesPanel : public Panel {
     Q_OBJECT
 public:

@@ -49,8 +49,11 @@ void SelfTestPanel::run() {
         connect(&machine, &Machine::changed, this, &SelfTestPanel::run, Qt::SingleShotConnection);
         return;
     }
+    const std::optional<Remote>& remote = machine.environment()->remote;
+    const QString where = remote ? " on " + remote->name : QString();
+    summary_->setText(fill("Running%1…", where));
     const BuildOptions chosen = workspace().builder.options();
-    job_.start([this, &machine, environment = machine.environment(),
+    job_.start([this, &machine, where, environment = machine.environment(),
                 options = BuildOptions{.toolkit = chosen.toolkit, .ptxas = chosen.ptxas, .gpu = chosen.gpu}](
                    const LatestJob::Context& job) {
         const QList<Check> checks =
@@ -63,10 +66,10 @@ void SelfTestPanel::run() {
                     table_->scrollToItem(item);
                 });
             });
-        job.deliver([this, checks] {
+        job.deliver([this, checks, where] {
             const auto count = [&](CheckStatus status) { return std::ranges::count(checks, status, &Check::status); };
-            summary_->setText(fill("%1 passed, %2 failed, %3 skipped.", count(CheckStatus::Passed),
-                                   count(CheckStatus::Failed), count(CheckStatus::Skipped)));
+            summary_->setText(fill("%1 passed, %2 failed, %3 skipped%4.", count(CheckStatus::Passed),
+                                   count(CheckStatus::Failed), count(CheckStatus::Skipped), where));
         });
     });
 }

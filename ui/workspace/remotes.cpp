@@ -1,5 +1,9 @@
 #include "ui/workspace/remotes.h"
 
+#include "core/base/remote_command.h"
+#include "core/base/worker_copy.h"
+#include "core/workflow/remote_survey.h"
+
 #include <QSettings>
 
 namespace warpdesk {
@@ -28,8 +32,108 @@ RemoteState* Remotes::find(const QString& name) {
     return found == states_.end() ? nullptr : &*found;
 }
 
+void Remotes::store() {
+    settings_.remove(remotesKey);
+    settings_.beginWriteArray(remotesKey);
+    for (int index = 0; const RemoteState& state : std::as_const(states_)) {
+        settings_.setArrayIndex(index++);
+        settings_.setValue("name", state.remote.name);
+        settings_.setValue("command", state.remote.command);
+        settings_.setValue("worker", state.remote.worker);
+    }
+    settings_.endArray();
+    Q_EMIT changed();
+}
+
+Result<> Remotes::save(const Remote& remote, const QString& earlierName) {
+    if (remote.name.isEmpty())
+        return fail(ErrorKind::BadInput, "The remote has no name.", "Give it one, for the device picker.");
+    if (remote.name != earlierName && find(remote.name) != nullptr)
+        return fail(ErrorKind::BadInput, fill("There is a remote called %1 already.", remote.name),
+                    "Choose another name.");
+    WD_TRY(shellCommand(remote));
+    RemoteState* earlier = find(earlierName);
+    if (earlier == nullptr) {
+        states_.append(RemoteState{remote});
+    } else if (earlier->remote != remote) {
+        disconnectFrom(earlierName);
+        *find(earlierName) = {remote};
+    }
+    store();
+    return {};
+}
+
+void Remotes::remove(const QString& name) {
+    disconnectFrom(name);
+    states_.removeIf([&](const RemoteState& state) { return state.remote.name == name; });
+    store();
+}
+
+void Remotes::start(RemoteState& state, LatestJob::Work work) {
+    state.isBusy = true;
+    jobs_[state.remote.name].start(std::move(work));
+    Q_EMIT changed();
+}
+
+void Remotes::survey(const QString& name) {
+    if (RemoteState* state = find(name))
+        start(*state, [this, remote = state->remote](const LatestJob::Context& job) {
+            job.deliver(
+                [this, remote, found = surveyRemote(remote, workers_, job.stop)] { finish(remote.name, found); });
+        });
+}
+
+void Remotes::finish(const QString& name, const Result<Environment>& found) {
+    RemoteState& state = *find(name);
+    state.isBusy = false;
+    if (found)
+        state.environment = *found;
+    else
+        state.status = "Not connected. " + found.error().text();
+    Q_EMIT changed();
+    if (found)
+        Q_EMIT surveysChanged();
+}
+
+void Remotes::copyWorker(const QString& name) {
+    // Its job may hold the only place that the copy's own could get.
+    disconnectFrom(name);
+    RemoteState* state = find(name);
+    if (state == nullptr)
+        return;
+    start(*state, [this, remote = state->remote](const LatestJob::Context& job) {
+        const auto onStatus = [&](const QString& status) {
+            job.deliver([this, remote, status] { showStatus(remote.name, status); });
+        };
+        const auto path = warpdesk::copyWorker(defaultWorkerProgram(),
+                                               {remote, LinkTimes::fromEnvironment().answer, job.stop, onStatus});
+        job.deliver([this, name = remote.name, path] {
+            if (!path) {
+                finish(name, tl::unexpected(path.error()));
+                return;
+            }
+            // That is where an empty path leads, for this version and the next.
+            find(name)->remote.worker.clear();
+            store();
+            survey(name);
+        });
+    });
+}
+
+void Remotes::disconnectFrom(const QString& name) {
+    RemoteState* state = find(name);
+    if (state == nullptr)
+        return;
+    jobs_[name].stop();
+    workers_.on(state->remote).releaseIdle();
+    const bool wasSurveyed = std::exchange(*state, {state->remote}).environment.has_value();
+    Q_EMIT changed();
+    if (wasSurveyed)
+        Q_EMIT surveysChanged();
+}
+
 void Remotes::showStatus(const QString& name, const QString& status) {
-    if (RemoteState* state = find(name)) {
+    if (RemoteState* state = find(name); state != nullptr && !status.isEmpty()) {
         state->status = status;
         Q_EMIT changed();
     }

@@ -3,6 +3,8 @@
 #include "core/workflow/environment.h"
 #include "ui/workspace/latest_job.h"
 
+#include <map>
+
 class QSettings;
 
 namespace warpdesk {
@@ -10,12 +12,8 @@ namespace warpdesk {
 struct RemoteState {
     Remote remote;
     std::optional<Environment> environment; ///< Once surveyed. It has no toolchain.
-    QString status;                         ///< What is under way, if anything.
-    std::optional<Error> problem;           ///< Why the last attempt failed.
-    bool isBusy = false;
-
-    /// One line on how things stand.
-    [[nodiscard]] QString summary() const;
+    QString status = "Not connected";       ///< The latest news of its link, or of a copy.
+    bool isBusy = false;                    ///< It is being surveyed, or its worker copied.
 };
 
 /// The user's remotes, kept in the settings. None is reached before the user asks: that may cost a job on a cluster.
@@ -27,6 +25,17 @@ public:
     [[nodiscard]] const QList<RemoteState>& all() const { return states_; }
     [[nodiscard]] bool isBusy() const;
 
+    /// Adds a remote, or replaces the one called `earlierName`.
+    [[nodiscard]] Result<> save(const Remote& remote, const QString& earlierName = {});
+    void remove(const QString& name);
+
+    /// Connects, and looks for its devices.
+    void survey(const QString& name);
+    /// Makes the copy the remote's worker, and surveys with it.
+    void copyWorker(const QString& name);
+    /// Stops those two, gives back any job, and no longer offers its devices.
+    void disconnectFrom(const QString& name);
+
     void showStatus(const QString& name, const QString& status);
 
 Q_SIGNALS:
@@ -36,10 +45,15 @@ Q_SIGNALS:
 
 private:
     [[nodiscard]] RemoteState* find(const QString& name);
+    void store();
+    void start(RemoteState& state, LatestJob::Work work);
+    void finish(const QString& name, const Result<Environment>& found);
 
     QSettings& settings_;
     WorkerPool& workers_;
     QList<RemoteState> states_;
+    /// By name, and never removed: that would wait for a thread.
+    std::map<QString, LatestJob> jobs_;
 };
 
 } // namespace warpdesk
