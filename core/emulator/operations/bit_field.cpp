@@ -36,10 +36,16 @@ quint32 findHighestBit(Integer a) {
     return givesShift ? zeros : widthOf<Integer> - 1 - zeros;
 }
 
+/// The manual allows 0 to 255. Of anything more, a GPU's 32-bit forms read the low byte.
+template <typename Integer>
+quint32 fieldOperand(quint32 number) {
+    return sizeof(Integer) == 4 ? number & 0xff : number;
+}
+
 template <typename Integer>
 Integer extractField(Integer a, quint32 position, quint32 length) {
-    position &= 0xff;
-    length &= 0xff;
+    position = fieldOperand<Integer>(position);
+    length = fieldOperand<Integer>(length);
     if (length == 0 || (std::is_unsigned_v<Integer> && position >= widthOf<Integer>))
         return 0;
     const Integer shifted = a >> smaller(position, widthOf<Integer> - 1);
@@ -48,10 +54,10 @@ Integer extractField(Integer a, quint32 position, quint32 length) {
 
 template <typename Unsigned>
 Unsigned insertField(Unsigned field, Unsigned base, quint32 position, quint32 length) {
-    position &= 0xff;
+    position = fieldOperand<Unsigned>(position);
     if (position >= widthOf<Unsigned>)
         return base;
-    const auto mask = static_cast<Unsigned>(lowBits(length & 0xff) << position);
+    const auto mask = static_cast<Unsigned>(lowBits(fieldOperand<Unsigned>(length)) << position);
     return (base & ~mask) | ((field << position) & mask);
 }
 

@@ -56,9 +56,33 @@ struct ArithmeticMode {
     bool saturates = false;
 };
 
+template <auto function>
+constexpr bool isExactWhenTiny = false;
+template <>
+constexpr bool isExactWhenTiny<realSum<float>> = true;
+template <>
+constexpr bool isExactWhenTiny<realDifference<float>> = true;
+
+/// Twice the result of a reciprocal, of a product or quotient, and of a fused sum.
+template <auto function>
+float doubledResult(float a) {
+    return function(a / 2);
+}
+template <auto function, typename... Addend>
+float doubledResult(float a, float b, Addend... c) {
+    return function(2 * a, b, (2 * c)...);
+}
+
+/// A result is flushed too where only a subnormal number's lack of digits rounds it up to the least normal one.
 template <auto function, typename... Operands>
 float withFlushing(Operands... operands) {
-    return flushed(function(flushed(operands)...));
+    constexpr float least = std::numeric_limits<float>::min();
+    const float result = flushed(function(flushed(operands)...));
+    if constexpr (isExactWhenTiny<function>)
+        return result;
+    const float doubled = doubledResult<function>(flushed(operands)...);
+    const quint32 isTiny = quint32{std::abs(result) == least} & quint32{std::abs(doubled) < 2 * least};
+    return std::bit_cast<float>(std::bit_cast<quint32>(result) - isTiny * std::bit_cast<quint32>(least));
 }
 
 template <auto function, typename Real, typename... Operands>
@@ -126,7 +150,6 @@ Decoded decodeRealArithmetic(Opcode& opcode) {
 }
 
 struct HalfMode {
-    Rounding rounding = Rounding::Nearest;
     bool flushes = false;
     bool saturates = false;
     bool rectifies = false;
@@ -149,9 +172,8 @@ double halfFma(double a, double b, double c) {
 template <Type element, auto function, typename... Bits>
 quint64 onHalfBits(HalfMode mode, Bits... operands) {
     constexpr FloatFormat format = formatOf(element);
-    quint64 result = format.narrow(function(format.widen(mode.flushes ? format.flush(operands) : operands)...));
-    if (mode.flushes)
-        result = format.flush(result);
+    const double value = function(format.widen(mode.flushes ? format.flush(operands) : operands)...);
+    quint64 result = mode.flushes ? format.narrowFlushing(value) : format.narrow(value);
     if (mode.saturates)
         result = format.saturate(result);
     return mode.rectifies ? format.rectify(result) : result;

@@ -15,6 +15,8 @@ struct FloatConversion {
     bool saturates = false;
     bool rectifies = false;
     bool staysFinite = false;
+
+    bool operator==(const FloatConversion&) const = default;
 };
 
 double roundToInteger(double value, Rounding rounding) {
@@ -46,8 +48,9 @@ double readInteger(FloatConversion mode, quint64 bits) {
 double readNumber(FloatConversion mode, quint64 bits) {
     if (!isFloat(mode.from))
         return readInteger(mode, bits);
-    if (mode.from == Type::F32 && mode.flushes)
-        bits = f32Format.flush(bits);
+    // Against the manual, a GPU does not flush on the way to f16.
+    if (mode.from == Type::F32 && mode.flushes && mode.to != Type::F16)
+        bits = toLane(withGpuNan(flushed(fromLane<float>(bits))));
     const double value = mode.from == Type::F64 ? fromLane<double>(bits) : formatOf(mode.from).widen(bits);
     return mode.roundsToInteger ? roundToInteger(value, mode.rounding) : value;
 }
@@ -68,13 +71,15 @@ quint64 writeInteger(FloatConversion mode, double value) {
                : 0;
 }
 
-/// Conversions from or to f64 keep a NaN's sign and payload.
+/// Conversions from or to f64 keep a NaN's sign and payload. cvt.rna cuts the payload short, even to an infinity.
 quint64 writeNan(FloatConversion mode, double nan) {
     const FloatFormat format = formatOf(mode.to);
-    if (mode.from != Type::F64 && mode.to != Type::F64)
+    if (mode.from == Type::F64 || mode.to == Type::F64)
+        nan = quieted(nan);
+    else if (mode.rounding != Rounding::NearestAway)
         return format.nan();
     return (std::signbit(nan) ? format.signBit() : 0) |
-           format.magnitude(f64Format.magnitude(toLane(quieted(nan))) >> (52 - format.fractionBits));
+           format.magnitude(f64Format.magnitude(toLane(nan)) >> (52 - format.fractionBits));
 }
 
 quint64 writeFloat(FloatConversion mode, double value) {
@@ -82,22 +87,38 @@ quint64 writeFloat(FloatConversion mode, double value) {
     quint64 bits = toLane(value);
     if (std::isnan(value))
         bits = writeNan(mode, value);
+    else if (mode.to == Type::F32 && mode.flushes)
+        bits = format.narrowFlushing(value, mode.rounding);
     else if (mode.to != Type::F64)
         bits = format.narrow(value, mode.rounding);
-    if (mode.to == Type::F32 && mode.flushes)
-        bits = format.flush(bits);
+    if (mode.staysFinite && format.magnitude(bits) >= format.infinity() &&
+        (!std::isnan(value) || mode.rounding == Rounding::NearestAway))
+        --bits;
     if (mode.saturates)
         bits = format.saturate(bits);
     if (mode.rectifies)
         bits = format.rectify(bits);
-    if (mode.staysFinite && !std::isnan(value) && format.magnitude(bits) == format.infinity())
-        --bits;
     return mode.to == Type::Tf32 ? bits << tf32Padding : bits;
 }
 
-[[gnu::noinline]] quint64 convertElement(FloatConversion mode, quint64 a) {
+quint64 convertNumber(FloatConversion mode, quint64 a) {
     const double value = readNumber(mode, a);
     return isFloat(mode.to) ? writeFloat(mode, value) : writeInteger(mode, value);
+}
+
+/// One copy serves all the rare conversions.
+[[gnu::noinline]] quint64 convertElement(FloatConversion mode, quint64 a) {
+    return convertNumber(mode, a);
+}
+
+template <Type to, Type from>
+quint64 convertPlainly(quint64 a) {
+    return convertNumber({.to = to, .from = from}, a);
+}
+
+template <Type to, Type from>
+Decoded plainConversion(FloatConversion mode) {
+    return mode == FloatConversion{.to = to, .from = from} ? hotLanewise<convertPlainly<to, from>>() : Decoded();
 }
 
 quint64 convertTwo(FloatConversion mode, quint64 upper, quint64 lower) {
@@ -113,16 +134,29 @@ To convertInHardware(From a) {
     return static_cast<To>(a);
 }
 
-/// The conversions that loops are full of.
+quint32 widenBf16(quint16 a) {
+    return quint32{a} << 16;
+}
+
+/// The conversions that loops are full of, and those that only move bits.
 Decoded commonConversion(FloatConversion mode) {
     if (mode.rounding != Rounding::Nearest || mode.saturates)
         return {};
+    if (mode.to == mode.from && !isHalf(mode.to) && !mode.roundsToInteger && !mode.flushes)
+        return lanewise<convertInHardware<quint64, quint64>>();
+    if (mode.to == Type::F32 && mode.from == Type::Bf16 && !mode.flushes)
+        return hotLanewise<widenBf16>();
     if (mode.to == Type::F32 && mode.from == Type::S32)
         return hotLanewise<convertInHardware<float, qint32>>();
     if (mode.to == Type::F32 && mode.from == Type::U32)
         return hotLanewise<convertInHardware<float, quint32>>();
     if (mode.to == Type::F64 && mode.from == Type::S32)
         return hotLanewise<convertInHardware<double, qint32>>();
+    for (const auto plain : {plainConversion<Type::F32, Type::F16>, plainConversion<Type::F16, Type::F32>,
+                             plainConversion<Type::Bf16, Type::F32>, plainConversion<Type::F64, Type::F32>,
+                             plainConversion<Type::F32, Type::F64>})
+        if (Decoded operation = plain(mode))
+            return operation;
     return {};
 }
 
@@ -149,9 +183,7 @@ Decoded decodeScalarConversion(Opcode& opcode, FloatConversion mode) {
         mode.rectifies = opcode.take("relu");
         mode.staysFinite = opcode.take("satfinite");
     }
-    if (Decoded common = commonConversion(mode))
-        return common;
-    return converting(opcode, lanewise<convertElement>(mode));
+    return converting(opcode, commonConversion(mode).value_or(lanewise<convertElement>(mode)));
 }
 
 } // namespace
@@ -170,7 +202,7 @@ Decoded decodeFloatConversion(Opcode& opcode) {
         mode.rounding = Rounding::TowardZero;
     else if (!opcode.take("rn"))
         return {};
-    mode.rectifies = opcode.take("relu");
+    mode.rectifies = mode.rounding != Rounding::NearestAway && opcode.take("relu");
     mode.staysFinite = !isFromFp8 && opcode.take("satfinite");
     if (isToFp8 && !mode.staysFinite)
         return {};

@@ -66,6 +66,12 @@ struct FloatFormat {
         }
         return std::isnan(value) ? nan() : std::min(bits, largest) | (isNegative ? signBit() : 0);
     }
+
+    /// .ftz on a result: it is flushed if it would be below the normal numbers even with all its digits.
+    [[nodiscard]] quint64 narrowFlushing(double value, Rounding rounding = Rounding::Nearest) const {
+        const quint64 bits = narrow(value, rounding);
+        return magnitude(narrow(2 * value, rounding)) >> fractionBits < 2 ? bits & signBit() : bits;
+    }
 };
 
 /// Of the element, for a packed type.

@@ -63,15 +63,11 @@ std::optional<VideoCore> takeVideoCore(Opcode& opcode, std::string_view name) {
 
 /// A byte, a half or the whole of a register.
 struct VideoPart {
-    quint8 firstByte : 2 = 0;
-    quint8 bytes : 3 = 4;
+    quint8 firstByte = 0;
+    quint8 bytes = 4;
 
-    [[nodiscard]] unsigned shift() const { return firstByte * 8U; }
-    [[nodiscard]] unsigned width() const { return bytes * 8U; }
-    [[nodiscard]] qint64 of(quint32 value, bool isSigned) const { return extend(value >> shift(), width(), isSigned); }
-    [[nodiscard]] quint32 insert(qint64 value, quint32 into) const {
-        const auto mask = static_cast<quint32>(lowBits(width()) << shift());
-        return (into & ~mask) | (static_cast<quint32>(value << shift()) & mask);
+    [[nodiscard]] qint64 of(quint32 value, bool isSigned) const {
+        return extend(value >> (firstByte * 8U), bytes * 8U, isSigned);
     }
 };
 
@@ -83,12 +79,11 @@ std::optional<VideoPart> videoPartNamed(std::string_view selector) {
 }
 
 struct ScalarVideo {
-    enum class Then : quint8 { Add, Min, Max, Merge };
+    enum class Then : quint8 { Add, Min, Max };
 
     VideoCore core;
-    VideoPart result, a, b;
-    Then then = Then::Merge;
-    quint8 scale = 0;
+    VideoPart a, b;
+    Then then = Then::Add;
     bool negatesProduct : 1 = false;
     bool negatesAddend : 1 = false;
     bool addsOne : 1 = false;
@@ -98,13 +93,13 @@ quint32 scalarVideoWith(ScalarVideo mode, quint32 a, quint32 b, quint32 c) {
     const VideoCore core = mode.core;
     qint64 value = core.apply(mode.a.of(a, core.isASigned), mode.b.of(b, core.isBSigned));
     if (core.saturates)
-        value = saturate(value, mode.result.width(), core.isResultSigned);
+        value = saturate(value, 32, core.isResultSigned);
     const qint64 other = extend(c, 32, core.isResultSigned);
     switch (mode.then) {
-    case ScalarVideo::Then::Add: return static_cast<quint32>(value) + c;
+
     case ScalarVideo::Then::Min: return static_cast<quint32>(std::min(value, other));
     case ScalarVideo::Then::Max: return static_cast<quint32>(std::max(value, other));
-    default: return mode.result.insert(value, c);
+    default: return static_cast<quint32>(value) + c;
     }
 }
 
@@ -113,30 +108,18 @@ quint32 scalarVideo(ScalarVideo mode, quint32 a, quint32 b) {
 }
 
 quint32 videoMultiplyAdd(ScalarVideo mode, quint32 a, quint32 b, quint32 c) {
-    using Wide = QIntegerForSize<16>::Signed;
-    const VideoCore core = mode.core;
-    const bool isSigned = core.isASigned || core.isBSigned || mode.negatesProduct || mode.negatesAddend;
-    const Wide product = Wide{mode.a.of(a, core.isASigned)} * mode.b.of(b, core.isBSigned);
-    const Wide addend = extend(mode.negatesAddend ? ~c : c, 32, isSigned);
-    const Wide sum =
-        ((mode.negatesProduct ? -product : product) + addend + (mode.addsOne || mode.negatesAddend)) >> mode.scale;
-    if (!core.saturates)
-        return static_cast<quint32>(sum);
-    constexpr Wide bound = Wide{1} << 32;
-    return static_cast<quint32>(saturate(static_cast<qint64>(std::clamp(sum, -bound, bound)), 32, isSigned));
+    const auto product = static_cast<quint32>(mode.a.of(a, mode.core.isASigned)) *
+                         static_cast<quint32>(mode.b.of(b, mode.core.isBSigned));
+    return (mode.negatesProduct ? 0 - product : product) + (mode.negatesAddend ? 0 - c : c) + mode.addsOne;
 }
 
 Decoded decodeVideoMultiplyAdd(Opcode& opcode, ScalarVideo mode) {
     const std::span<const OperandForm> operands = opcode.operands();
-    if (operands.size() != 4 || operands[0].isNegated || !operands[0].selector.empty())
+    if (operands.size() != 4 || operands[0].isNegated)
         return {};
     mode.negatesProduct = operands[1].isNegated != operands[2].isNegated;
     mode.negatesAddend = operands[3].isNegated;
     mode.addsOne = opcode.take("po");
-    if (const std::optional<int> scale = opcode.takeOneOf({"shr7", "shr15"}))
-        mode.scale = scale == 0 ? 7 : 15;
-    if (mode.negatesProduct + mode.negatesAddend + mode.addsOne > 1)
-        return {};
     return lanewise<videoMultiplyAdd>(mode);
 }
 
@@ -162,8 +145,9 @@ quint32 simdVideo(SimdVideo mode, quint32 a, quint32 b, quint32 c) {
             mode.core.apply(source(mode.aSources, mode.core.isASigned), source(mode.bSources, mode.core.isBSigned));
         if (mode.core.saturates)
             value = saturate(value, width, mode.core.isResultSigned);
-        const VideoPart part{static_cast<quint8>((element * width / 8) & 3), width / 8};
-        c = mode.accumulates ? c + static_cast<quint32>(value) : part.insert(value, c);
+        const auto field = static_cast<quint32>(lowBits(width) << (element * width));
+        c = mode.accumulates ? c + static_cast<quint32>(value)
+                             : (c & ~field) | (static_cast<quint32>(value << (element * width)) & field);
     }
     return c;
 }
@@ -181,26 +165,25 @@ std::vector<unsigned> selectorDigits(std::string_view selector, char letter, uns
 
 } // namespace
 
+/// Forms for which a GPU does not give the manual's result are refused, as neither answer would be right.
 Decoded decodeScalarVideo(Opcode& opcode) {
     const std::span<const OperandForm> operands = opcode.operands();
     const std::optional<VideoCore> core = takeVideoCore(opcode, opcode.name());
-    if (!core || operands.size() < 3 || (operands.size() > 3 && !operands[3].selector.empty()))
+    if (!core || operands.size() < 3 || !operands[0].selector.empty() ||
+        (operands.size() > 3 && !operands[3].selector.empty()))
         return {};
-    const auto result = videoPartNamed(operands[0].selector);
     const auto a = videoPartNamed(operands[1].selector);
     const auto b = videoPartNamed(operands[2].selector);
-    if (!result || !a || !b)
+    if (!a || !b || (core->saturates && (!core->isResultSigned || core->kind >= VideoKind::ShiftLeft)))
         return {};
-    ScalarVideo mode{.core = *core, .result = *result, .a = *a, .b = *b};
+    ScalarVideo mode{.core = *core, .a = *a, .b = *b};
     if (core->kind == VideoKind::MultiplyAdd)
         return decodeVideoMultiplyAdd(opcode, mode);
-    if (operands[0].selector.empty()) {
-        const std::optional<int> then = opcode.takeOneOf({"add", "min", "max"});
-        if (!then)
-            return lanewise<scalarVideo>(mode);
-        mode.then = static_cast<ScalarVideo::Then>(*then);
-    }
-    return lanewise<scalarVideoWith>(mode);
+    const bool allowsExtreme = (core->kind == VideoKind::Min || core->kind == VideoKind::Max) &&
+                               opcode.type(0) == opcode.type(1) && opcode.type(0) == opcode.type(2);
+    const std::optional<int> then = allowsExtreme ? opcode.takeOneOf({"add", "min", "max"}) : opcode.takeOneOf({"add"});
+    mode.then = static_cast<ScalarVideo::Then>(then.value_or(0));
+    return then ? lanewise<scalarVideoWith>(mode) : lanewise<scalarVideo>(mode);
 }
 
 Decoded decodeSimdVideo(Opcode& opcode) {
