@@ -50,6 +50,8 @@ Result<std::unique_ptr<RemoteShell>> greetRelay(const Login& login, std::chrono:
         case ChildProcess::Event::Exited: return tl::unexpected(droppedLink(login.remote, excerpt(process.errors())));
         case ChildProcess::Event::Progress: break;
         }
+    // What the login said is no cause of anything later.
+    process.errors().clear();
     return shell;
 }
 

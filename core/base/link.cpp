@@ -75,10 +75,11 @@ void Link::carry(Exchange& exchange, const std::stop_token& stop) const {
 
 Result<> Link::deliverPackets(QByteArray& stream, Exchange& exchange) const {
     while (true) {
+        const bool isFrame = stream.startsWith("WD") || stream.startsWith("\nWD");
         const auto packet = takePacket(stream);
         if (!packet)
-            return tl::unexpected(stream.startsWith("WD") ? droppedLink(remote_, packet.error().message)
-                                                          : foreignOutput(remote_, stream));
+            return tl::unexpected(isFrame ? droppedLink(remote_, packet.error().message)
+                                          : foreignOutput(remote_, stream));
         if (!*packet)
             return {};
         WD_TRY(exchange.deliver(**packet));

@@ -43,7 +43,6 @@ Result<std::unique_ptr<RemoteShell>> RemoteShell::open(const Login& login, const
                     fill("The command of %1 puts a terminal in the stream, which would damage it.", remote.name),
                     "Take -t or --pty out of it. If ssh's configuration has RequestTTY, add -T.");
     process.output().remove(0, marker.size());
-    process.errors().clear();
     shell->hasBegun_ = true;
     return shell;
 }
