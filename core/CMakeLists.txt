@@ -8,10 +8,13 @@ set_source_files_properties(base/worker_copy.cpp PROPERTIES SKIP_PRECOMPILE_HEAD
                             COMPILE_DEFINITIONS WARPDESK_HOST_LIBRARIES="${host_libraries}")
 warpdesk_embed(warpdesk-core tables prelude reference examples)
 
-warpdesk_sources(sources emulator emulator/operations)
+warpdesk_sources(sources emulator emulator/program emulator/decode emulator/machine emulator/checks
+                 emulator/instructions emulator/operations)
 add_library(warpdesk-emulator STATIC ${sources})
 set_target_properties(warpdesk-emulator PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(warpdesk-emulator PUBLIC warpdesk-core)
+target_precompile_headers(warpdesk-emulator PRIVATE <QHash> <QMap> <QStringList> <tl/expected.hpp> <algorithm> <deque>
+                          <functional> <memory> <mutex> <span> <stop_token> <unordered_map>)
 # Each operation must round as PTX says, so the compiler may neither fuse them nor assume a rounding mode.
 target_compile_options(warpdesk-emulator PRIVATE -ffp-contract=off -frounding-math -fno-math-errno
                        $<$<CONFIG:Release>:-ftree-vectorize -fvect-cost-model=dynamic>)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/emulator/checks/ordering.h"
+#include "core/emulator/machine/access.h"
+
+namespace warpdesk::emulator {
+
+/// Finds accesses to a block's shared memory that nothing orders. Each place remembers its last write and two of its
+/// reads, so a race may be missed among many readers, and none is made up.
+class RaceChecker {
+public:
+    RaceChecker(const Program& program, int warps);
+
+    [[nodiscard]] Ordering& ordering() { return ordering_; }
+    /// For the start of a block, and a barrier that all its threads pass.
+    void synchronizeBlock();
+
+    void read(Warp& warp, const Access& access);
+    /// Call it before memory changes. `incoming` is the new value, where it is known.
+    void write(Warp& warp, int lane, const std::byte* place, int bytes, const std::byte* incoming);
+    /// For an atomic or a flag, in shared or global memory.
+    void acquire(Warp& warp, const Access& access, LaneMask lanes);
+    void release(Warp& warp, const Access& access, LaneMask lanes);
+
+private:
+    struct Record {
+        quint32 time = 0;
+        quint32 instruction : instructionNumberBits = 0;
+        quint32 thread : 10 = 0;
+    };
+    struct Cell {
+        Record write;
+        std::array<Record, 2> reads;
+        quint32 agreeingWarps = 0; ///< Those whose threads raced to write the value that is here.
+    };
+    enum class Conflict : quint8 { ReadAfterWrite, WriteAfterRead, WriteAfterWrite, SameValue };
+
+    [[nodiscard]] Record recordOf(const Warp& warp, int lane) const;
+    [[nodiscard]] bool isOrdered(const Record& earlier, const Record& access) const {
+        return ordering_.precedes(earlier.thread, earlier.time, access.thread);
+    }
+    [[nodiscard]] bool races(const Record& earlier, const Record& access) const;
+    void report(Warp& warp, Conflict conflict, const Record& earlier, const Record& access, std::size_t cell);
+
+    const Program& program_;
+    int warps_;
+    int granuleShift_;
+    Ordering ordering_;
+    std::vector<Cell> cells_;
+};
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/emulator/program/program.h"
+
+/// A taint marks the bits of a value that come from memory that nothing wrote.
+namespace warpdesk::emulator {
+
+/// The load that read the unwritten memory, or the shuffle that read an absent lane.
+struct Origin {
+    int instruction = -1; ///< -1 for none.
+    quint32 address = 0;  ///< For a shuffle, the lane.
+    quint16 thread = 0;
+    Space space = Space::Generic; ///< Generic for a shuffle.
+};
+
+/// Of one register. `bits` and `origins` mean something in `lanes` alone.
+struct Taint {
+    Lanes bits;
+    std::array<Origin, warpLanes> origins;
+    LaneMask lanes = 0;
+
+    void add(int lane, quint64 taintedBits, const Origin& origin);
+    /// Taints all bits in each of `within` where the other, which may be null, has any.
+    void spreadFrom(const Taint* other, LaneMask within);
+    /// Takes over what the other, which may be null, has in `within`.
+    void copyFrom(const Taint* other, LaneMask within);
+    [[nodiscard]] quint64 bitsOf(int lane) const { return hasLane(lanes, lane) ? bits[lane] : 0; }
+};
+
+/// The taints of a warp's registers. Most warps never have one, and pay one test for each instruction.
+class RegisterTaints {
+public:
+    [[nodiscard]] bool isActive() const { return tainted_ > 0; }
+    /// Null unless one of the lanes is tainted.
+    [[nodiscard]] const Taint* find(std::size_t slot, LaneMask lanes) const {
+        return slot < taints_.size() && taints_[slot] && (taints_[slot]->lanes & lanes) != 0 ? taints_[slot].get()
+                                                                                             : nullptr;
+    }
+    /// Null cleans the lanes. Bits above `width` are dropped.
+    void assign(std::size_t slot, LaneMask lanes, const Taint* taint, int width);
+    /// Cleans the lanes in all registers from `firstSlot` on.
+    void clean(std::size_t firstSlot, LaneMask lanes);
+
+private:
+    std::vector<std::unique_ptr<Taint>> taints_;
+    int tainted_ = 0;
+};
+
+/// Shared or local memory that knows which of its bits are unwritten.
+class TrackedMemory {
+public:
+    TrackedMemory() = default;
+    /// All of it starts as unwritten zeros.
+    TrackedMemory(std::size_t bytes, bool isTracked)
+        : bytes_(bytes), unwritten_(isTracked ? bytes : 0, std::byte{0xff}) {}
+
+    [[nodiscard]] std::byte* data() { return bytes_.data(); }
+    [[nodiscard]] std::span<const std::byte> contents() const { return bytes_; }
+    [[nodiscard]] std::size_t offsetOf(const std::byte* place) const { return place - bytes_.data(); }
+
+    /// Makes a range as it was at the start.
+    void forget(std::size_t offset, std::size_t bytes);
+    void copy(std::size_t to, const TrackedMemory& source, std::size_t from, std::size_t bytes);
+
+    // The rest is for tracked memory alone, and for 1, 2, 4 or 8 bytes.
+    [[nodiscard]] quint64 unwrittenBits(const std::byte* place, int bytes) const {
+        return readBits(&unwritten_[offsetOf(place)], bytes);
+    }
+    void markWritten(const std::byte* place, int bytes) { writeBits(&unwritten_[offsetOf(place)], bytes, 0); }
+    /// For the store of a tainted value.
+    void markTainted(const std::byte* place, int bytes, quint64 bits, const Origin& origin);
+    /// That of a tainted value stored here, if that is what the first unwritten byte holds.
+    [[nodiscard]] Origin storedOrigin(const std::byte* place, quint64 unwrittenBits) const;
+
+private:
+    std::vector<std::byte> bytes_;
+    std::vector<std::byte> unwritten_;
+    std::vector<Origin> origins_; ///< By byte; empty until a tainted value is stored.
+};
+
+} // namespace warpdesk::emulator

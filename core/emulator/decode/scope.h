@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/emulator/decode/linker.h"
+
+namespace warpdesk::emulator {
+
+/// The names of one function, through its nested "{ }". A register takes room only once an instruction names it.
+class Scope {
+public:
+    Scope(Linker& linker, const ptx::Function& function);
+
+    [[nodiscard]] Linker& linker() { return linker_; }
+    [[nodiscard]] const ptx::Function& function() const { return function_; }
+    [[nodiscard]] Routine& routine() { return routine_; }
+
+    void open();
+    void close();
+    void declare(const ptx::Variable& variable);
+    void declare(std::string_view name, const Symbol& symbol);
+    /// Looks outwards, up to the module.
+    std::optional<Symbol> find(std::string_view name);
+
+    /// Room in the frame for a parameter; returns where.
+    quint32 addParameter(const QString& title, quint32 bytes);
+    /// The next of the registers that last for one statement.
+    Operand temporary();
+    void releaseTemporaries() { temporariesInUse_ = 0; }
+    Operand carry();
+
+    /// A label may be defined after its use, so each use is a number that `labelled` resolves in the end.
+    int useLabel(std::string_view name);
+    /// False if the name is taken.
+    bool defineLabel(std::string_view name, int instruction);
+    [[nodiscard]] std::optional<int> labelled(int use) const;
+    /// The lists that ".branchtargets" declares, by their labels.
+    std::unordered_map<std::string_view, std::vector<int>> branchTargets;
+
+private:
+    struct Level {
+        int outer = -1;
+        std::unordered_map<std::string_view, Symbol> symbols;
+        std::unordered_map<std::string_view, ptx::Variable> unplaced;
+        std::unordered_map<std::string_view, ptx::Variable> ranges; ///< "%r<9>", by "%r".
+        std::unordered_map<std::string_view, int> labels;
+    };
+
+    [[nodiscard]] static const ptx::Variable* declarationIn(const Level& level, std::string_view name);
+    Symbol place(const ptx::Variable& variable);
+    Symbol placeInFrame(const ptx::Variable& variable);
+    Operand addRegisters(int count, int bits);
+
+    Linker& linker_;
+    const ptx::Function& function_;
+    Routine routine_;
+    std::deque<Level> levels_;
+    int current_ = 0;
+    std::vector<std::pair<int, std::string_view>> labelUses_; ///< Level and name.
+    Operands temporaries_;
+    std::size_t temporariesInUse_ = 0;
+    std::optional<Operand> carry_;
+};
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,142 @@
+#include "core/emulator/instructions/families.h"
+#include "core/emulator/instructions/lowering.h"
+#include "core/emulator/machine/block.h"
+
+namespace warpdesk::emulator {
+namespace {
+
+constexpr int maxAtomicElements = 8;
+
+/// `values` has each element's operand b, and then for `cas` each one's c.
+struct AtomicAction {
+    Address address;
+    AtomicOperation inGlobal;
+    AtomicOperation elsewhere;
+    int elementBytes = 0;
+    int elements = 1;
+    bool isB128 = false; ///< Its two elements are compared and swapped as one.
+    bool swapsIfEqual = false;
+    bool exchanges = false;
+
+    /// Returns whether memory changed.
+    bool updateElement(std::byte* place, const AtomicOperation& operation, quint64 b, quint64 c, quint64& found) const {
+        return withUnsignedOf(elementBytes, [&]<typename Unsigned>(Unsigned) {
+            const std::atomic_ref cell(*reinterpret_cast<Unsigned*>(place));
+            Unsigned old = cell.load();
+            Unsigned updated = 0;
+            do
+                updated = static_cast<Unsigned>(operation.apply(old, b, c));
+            while (updated != old && !cell.compare_exchange_weak(old, updated));
+            found = old;
+            return updated != old;
+        });
+    }
+
+    bool updateLane(Warp& warp, const Access& access, int lane, std::span<Lanes> found) const {
+        const Operands& values = warp.instruction().values;
+        const auto operand = [&](int index) { return index < std::ssize(values) ? warp.read(values[index])[lane] : 0; };
+        std::byte* place = access.host[lane];
+        if (isB128) {
+            const std::scoped_lock lock(warp.block().grid().wideAccessMutex());
+            const std::array old{found[0][lane] = readBits(place, 8), found[1][lane] = readBits(place + 8, 8)};
+            const std::array first{operand(0), operand(1)};
+            const std::array updated = exchanges ? first : first == old ? std::array{operand(2), operand(3)} : old;
+            std::memcpy(place, updated.data(), sizeof updated);
+            return updated != old;
+        }
+        const AtomicOperation& operation = hasLane(access.in(Space::Global), lane) ? inGlobal : elsewhere;
+        bool hasChanged = false;
+        for (int index = 0; index < elements; ++index, place += elementBytes)
+            hasChanged |=
+                updateElement(place, operation, operand(index), operand(elements + index), found[index][lane]);
+        return hasChanged;
+    }
+
+    void passOnTaints(Warp& warp, const Instruction& instruction, const Access& access) const {
+        for (int index = 0; index < elements; ++index) {
+            Taint found;
+            addLoadedTaint(warp, access, index * elementBytes, untypedData(elementBytes), found);
+            Taint stored;
+            stored.spreadFrom(exchanges ? nullptr : &found, access.lanes);
+            for (std::size_t value = index; value < instruction.values.size(); value += elements)
+                stored.spreadFrom(warp.taintOf(instruction.values[value], access.lanes), access.lanes);
+            storeTaint(warp, access, index * elementBytes, elementBytes, &stored);
+            if (!instruction.results.empty())
+                warp.setTaint(instruction.results[index], access.lanes, &found);
+        }
+    }
+
+    void operator()(Warp& warp, const Instruction& instruction, LaneMask lanes) const {
+        const Access access(warp, address, Access::Kind::Write, elementBytes * elements, lanes);
+        RaceChecker* races = warp.block().races();
+        std::array<Lanes, maxAtomicElements> found;
+        bool hasChanged = false;
+        // Each lane comes after all that released before, the lower lanes of this warp included.
+        if (races) {
+            races->release(warp, access, lanes);
+            races->acquire(warp, access, lanes);
+        }
+        forEachLane(lanes, [&](int lane) {
+            if (races && hasLane(access.in(Space::Shared), lane))
+                races->write(warp, lane, access.host[lane], access.bytes, nullptr);
+            hasChanged |= updateLane(warp, access, lane, found);
+        });
+        if (races)
+            races->release(warp, access, lanes);
+        if (warp.block().checksAll() && (access.tracked() != 0 || warp.hasTaints()))
+            passOnTaints(warp, instruction, access);
+        if (instruction.acquires)
+            notePolled(warp, access, found[0]);
+        for (std::size_t index = 0; index < instruction.results.size(); ++index)
+            copyLanes(warp.write(instruction.results[index]), found[index], lanes);
+        noteStored(warp, access, hasChanged);
+        countAccess(warp, access);
+    }
+};
+
+} // namespace
+
+void decodeAtomicAccess(Decoder& decoder) {
+    Opcode& opcode = decoder.opcode;
+    const int first = opcode.name() == "atom" ? 1 : 0; // The operand with the address.
+    opcode.takeOneOf({"relaxed", "acquire", "release", "acq_rel"});
+    opcode.takeScope();
+    opcode.take("noftz");
+    const std::string_view name =
+        opcode.takeOneOf({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
+    const DataType type = decoder.takeType();
+    AtomicAction action{.address = decoder.address(decoder.operand(first), opcode.takeSpace()),
+                        .elementBytes = type.bytes,
+                        .elements = opcode.takeVectorLength() * type.parts,
+                        .isB128 = type.parts == 2,
+                        .swapsIfEqual = name == "cas",
+                        .exchanges = name == "exch"};
+    const int valueCount = action.swapsIfEqual ? 2 : 1;
+    decoder.expectOperands(first + 1 + valueCount + (opcode.takeCacheHints() ? 1 : 0));
+    decoder.require(action.elementBytes * action.elements <= 16 && action.elements <= maxAtomicElements,
+                    "No atomic is wider than 16 bytes.");
+    if (action.isB128) {
+        decoder.require(action.swapsIfEqual || action.exchanges, "Only cas and exch take a b128.");
+    } else {
+        const auto inGlobal = decodeAtomic(opcode.text(), true);
+        const auto elsewhere = decodeAtomic(opcode.text(), false);
+        if (!inGlobal || !elsewhere)
+            return decoder.refuse((inGlobal ? elsewhere : inGlobal).error());
+        action.inGlobal = *inGlobal;
+        action.elsewhere = *elsewhere;
+    }
+    noteAccessWidth(decoder, action.address.space, action.elementBytes * action.elements);
+
+    Instruction instruction{.action = action,
+                            .sources = {action.address.base},
+                            .role = action.swapsIfEqual ? Instruction::Role::CompareAndSwap : Instruction::Role::Atomic,
+                            .strength = Instruction::Strength::Atomic};
+    if (first == 1)
+        instruction.results = decoder.results(decoder.operand(0), type.type, action.elements);
+    for (int value = 1; value <= valueCount; ++value)
+        for (const Operand& element : decoder.sources(decoder.operand(first + value), type.type, action.elements))
+            instruction.values.push_back(element);
+    decoder.add(std::move(instruction));
+}
+
+} // namespace warpdesk::emulator

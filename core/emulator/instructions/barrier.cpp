@@ -1,0 +1,113 @@
+#include "core/emulator/instructions/families.h"
+#include "core/emulator/instructions/lowering.h"
+#include "core/emulator/machine/block.h"
+#include "core/emulator/machine/meeting.h"
+
+#include <QHash>
+
+namespace warpdesk::emulator {
+namespace {
+
+/// `sources` has the barrier's number, its count of threads (0 for all) and, for a reduction, the predicate.
+struct BlockBarrier {
+    Barriers::Arrival form;
+
+    void operator()(Warp& warp, const Meeting& meeting) const {
+        const auto operand = [&](int index) {
+            return static_cast<quint32>(warp.read(warp.instruction().sources[index])[firstLane(warp.strand().lanes)]);
+        };
+        const quint32 number = operand(0);
+        const quint32 threads = operand(1);
+        const int lane = firstLane(warp.strand().lanes);
+        if (number >= Barriers::count || threads % warpLanes != 0 || (threads == 0 && !form.waits))
+            return warp.halt(Problem::Divergence, lane, fill("this names barrier %1, for %2 threads.", number, threads),
+                             "Barriers go from 0 to 15, and their counts are multiples of 32.");
+        Barriers::Arrival arrival = form;
+        arrival.barrier = static_cast<int>(number);
+        arrival.expectedWarps = static_cast<int>(threads / warpLanes);
+        const int instruction = warp.instructionNumber();
+        for (Strand* party : meeting.parties) {
+            warp.select(*party);
+            if (operand(0) != number)
+                return warp.halt(Problem::Deadlock, firstLane(party->lanes),
+                                 fill("this waits at barrier %1, while other lanes of the warp wait at barrier %2.",
+                                      operand(0), number),
+                                 "A warp reaches a barrier as a whole.");
+            if (form.isAligned && warp.instructionNumber() != instruction)
+                Barriers::reportSplit(warp, warp.threadOf(lane), instruction);
+            if (form.reduction != Barriers::Reduction::None)
+                arrival.votes |= party->lanes & trueLanes(warp.read(warp.instruction().sources[2]));
+        }
+        warp.block().barriers().arrive(warp, arrival);
+    }
+};
+
+void orderMembers(Warp& warp, const Meeting& meeting) {
+    RaceChecker* races = warp.block().races();
+    for (LaneMask left = races ? meeting.lanes : 0; left != 0;) {
+        const LaneMask group = meeting.members[firstLane(left)];
+        races->ordering().synchronizeLanes(warp.index(), group, group == warp.liveLanes());
+        left &= ~group;
+    }
+}
+
+void decodeWarpBarrier(Decoder& decoder) {
+    decoder.expectOperands(1);
+    decoder.require(decoder.opcode.take("sync"), "It needs .sync.");
+    const Operand members = decoder.source(decoder.operand(0), OperandType::Int32);
+    decoder.add(
+        {.action = joinMeeting,
+         .sources = {members},
+         .rendezvous = std::make_shared<Rendezvous>(qHash(QByteArrayView("bar.warp.sync")), members, orderMembers)});
+}
+
+} // namespace
+
+void addWholeWarpMeeting(Decoder& decoder, bool ordersMemory) {
+    const auto complete = [ordersMemory](Warp& warp, const Meeting& meeting) {
+        LaneMask together = 0;
+        for (const Strand* party : meeting.parties)
+            together |= party->frame.isAt(meeting.parties.front()->frame) ? party->lanes : 0;
+        if (together != allLanes)
+            return warp.halt(
+                Problem::Divergence, firstLane(together),
+                fill("%1 of the warp's 32 lanes execute this, and it needs them all.", std::popcount(together)),
+                "Make its condition the same for a whole warp, and the block a multiple of 32 threads.");
+        if (ordersMemory)
+            orderMembers(warp, meeting);
+    };
+    decoder.add(
+        {.action = joinMeeting,
+         .rendezvous = std::make_shared<Rendezvous>(qHash(QByteArrayView("whole warp")), std::nullopt, complete)});
+}
+
+void decodeBarrier(Decoder& decoder) {
+    using enum Barriers::Reduction;
+    Opcode& opcode = decoder.opcode;
+    if (opcode.take("warp"))
+        return decodeWarpBarrier(decoder);
+    if (opcode.take("cluster"))
+        return decoder.refuse("Clusters are not supported.");
+    opcode.take("cta");
+    const std::string_view kind = opcode.takeOneOf({"sync", "arrive", "red"});
+    decoder.require(!kind.empty(), "It needs .sync, .arrive or .red.");
+    Barriers::Arrival form{.waits = kind != "arrive", .isAligned = opcode.take("aligned") || opcode.name() == "bar"};
+    Instruction instruction{.action = joinMeeting};
+    const int reduces = kind == "red" ? 1 : 0;
+    decoder.expectOperands(1 + 2 * reduces, 2 + 2 * reduces);
+    const bool hasCount = decoder.operandCount() == 2 + 2 * reduces;
+    instruction.sources = {decoder.source(decoder.operand(reduces), OperandType::Int32),
+                           hasCount ? decoder.source(decoder.operand(reduces + 1), OperandType::Int32) : Operand()};
+    if (reduces != 0) {
+        const std::string_view reduction = opcode.takeOneOf({"popc", "and", "or"});
+        decoder.require(!reduction.empty(), "It needs .popc, .and or .or.");
+        form.reduction = reduction == "popc" ? Count : reduction == "and" ? All : Any;
+        instruction.results = {decoder.result(decoder.operand(0), decoder.takeType().type)};
+        instruction.sources.push_back(decoder.source(decoder.operand(hasCount ? 3 : 2), OperandType::Predicate));
+    }
+    instruction.rendezvous = std::make_shared<Rendezvous>(qHashMulti(0, form.waits, static_cast<int>(form.reduction)),
+                                                          std::nullopt, BlockBarrier{form});
+    decoder.add(std::move(instruction));
+}
+
+} // namespace warpdesk::emulator

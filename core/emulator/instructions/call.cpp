@@ -1,0 +1,198 @@
+#include "core/emulator/instructions/families.h"
+#include "core/emulator/instructions/lowering.h"
+#include "core/emulator/instructions/system_calls.h"
+#include "core/emulator/machine/block.h"
+
+#include <algorithm>
+
+namespace warpdesk::emulator {
+namespace {
+
+/// A result or an argument: where the caller's frame has it, and where the callee's does.
+struct CallSlot {
+    quint32 inCaller = 0;
+    quint32 inCallee = 0;
+    quint32 bytes = 0;
+};
+using CallSlots = std::vector<CallSlot>;
+
+void copyCallSlots(Warp& warp, const CallSlots& passed, LaneMask lanes, bool isToCallee) {
+    TrackedMemory& memory = warp.memoryIn(Space::Local);
+    const std::size_t callerBegin = warp.strand().frame.localBegin;
+    const std::size_t calleeBegin = warp.calleeLocalBegin();
+    forEachLane(lanes, [&](int lane) {
+        const std::size_t stack = std::size_t{warp.localStride()} * lane;
+        for (const CallSlot& slot : passed) {
+            const std::size_t caller = stack + callerBegin + slot.inCaller;
+            const std::size_t callee = stack + calleeBegin + slot.inCallee;
+            memory.copy(isToCallee ? callee : caller, memory, isToCallee ? caller : callee, slot.bytes);
+        }
+    });
+}
+
+struct CallAction {
+    Signature signature;
+    CallSlots arguments;
+
+    void operator()(Warp& warp, const Instruction& instruction, LaneMask lanes) const {
+        const std::vector<Routine>& routines = warp.program().routines;
+        // A copy, since a call may move the registers.
+        const Lanes addresses = lanesOf([&](int lane) {
+            return warp.read(instruction.sources[0])[lane] & lowBitsMask(warp.program().memory.addressBits());
+        });
+        while (lanes != 0) {
+            const quint64 address = addresses[firstLane(lanes)];
+            const quint64 number = (address - firstRoutineAddress) / routineAddressStep;
+            if (address % routineAddressStep != 0 || number == 0 || number >= routines.size() ||
+                routines[number].entry < 0)
+                return warp.halt(
+                    Problem::OutOfBounds, firstLane(lanes),
+                    fill("this calls address 0x%1, where the module has no function.", QString::number(address, 16)),
+                    "Check the function pointer, or the object whose virtual function this is.");
+            const Routine& callee = routines[number];
+            if (callee.signature != signature)
+                return warp.halt(
+                    Problem::OutOfBounds, firstLane(lanes),
+                    fill("this calls %1 with arguments or a result of other sizes than it has.", callee.name));
+            const LaneMask same = lanes & lanesWhere([&](int lane) { return addresses[lane] == address; });
+            if (!warp.allocateLocal(same, warp.calleeLocalBegin(),
+                                    quint64{warp.calleeLocalBegin()} + callee.frameBytes))
+                return;
+            copyCallSlots(warp, arguments, same, true);
+            warp.call(same, static_cast<int>(number));
+            lanes &= ~same;
+        }
+    }
+};
+
+/// Reads a call's lists. What they name as registers or constants passes through the caller's frame too.
+class CallReader {
+public:
+    CallReader(Decoder& decoder, const ptx::Function* callee) : decoder_(decoder), callee_(callee) {}
+
+    CallSlots readList(std::string_view text, bool areResults) {
+        CallSlots passed;
+        for (const std::string_view item : splitList(insideOf(text, '(').value_or(""))) {
+            auto symbol = decoder_.scope().find(item);
+            if (!symbol || symbol->kind == Symbol::Kind::Fixed)
+                symbol = readConstant(item, passed.size(), areResults);
+            const auto bytes = static_cast<quint32>(symbol->bytes);
+            auto place = static_cast<quint32>(symbol->address);
+            if (symbol->kind == Symbol::Kind::Register) {
+                place = decoder_.scope().addParameter("a parameter of a call", bytes);
+                if (areResults)
+                    resultRegisters.emplace_back(*symbol, place);
+                else
+                    addFrameTransfer(decoder_, *symbol, place, true);
+            }
+            passed.push_back({place, std::exchange(calleeBytes_, calleeBytes_ + slotBytes(bytes)), bytes});
+            signature.push_back(bytes);
+        }
+        return passed;
+    }
+
+    Signature signature;
+    std::vector<std::pair<Symbol, quint32>> resultRegisters;
+
+private:
+    Symbol readConstant(std::string_view text, std::size_t position, bool isResult) {
+        std::optional<DataType> type;
+        if (!isResult && callee_ && position < callee_->parameters.size() && callee_->parameters[position].count == 1)
+            if (const ptx::Span name = callee_->parameters[position].type; !name.isEmpty())
+                type = dataTypeNamed(decoder_.linker().module().view(name).substr(1));
+        if (!type)
+            decoder_.refuse(fill("\"%1\" is neither a .param nor a register.", excerpt(text)));
+        const DataType known = type.value_or(DataType());
+        return {.kind = Symbol::Kind::Register,
+                .first = decoder_.source(text, known.type),
+                .bytes = static_cast<quint64>(known.bytes)};
+    }
+
+    Decoder& decoder_;
+    const ptx::Function* callee_;
+    quint32 calleeBytes_ = 0;
+};
+
+std::vector<FramePlace> placesInCaller(const CallSlots& passed) {
+    std::vector<FramePlace> places(passed.size());
+    std::ranges::transform(passed, places.begin(),
+                           [](const CallSlot& slot) { return FramePlace{slot.inCaller, slot.bytes}; });
+    return places;
+}
+
+/// The largest of the lanes' values: lanes that run together keep their stacks level.
+quint64 largestOf(Warp& warp, Operand operand, int bytes, LaneMask lanes) {
+    quint64 largest = 0;
+    forEachLane(lanes,
+                [&](int lane) { largest = std::max(largest, warp.read(operand)[lane] & lowBitsMask(8 * bytes)); });
+    return largest;
+}
+
+} // namespace
+
+void decodeCall(Decoder& decoder) {
+    decoder.opcode.take("uni");
+    const int target = decoder.operand(0).starts_with('(') ? 1 : 0;
+    decoder.expectOperands(target + 1, target + 3);
+    const std::string_view name = decoder.operand(target);
+    const ptx::Function* callee = decoder.linker().function(name);
+    CallReader reader(decoder, callee);
+    const CallSlots results = reader.readList(target == 1 ? decoder.operand(0) : "", true);
+    const CallSlots arguments = reader.readList(decoder.operand(target + 1), false);
+
+    if (callee && callee->body.isEmpty()) {
+        addSystemCall(decoder, name, placesInCaller(results), placesInCaller(arguments));
+    } else if (callee && callee->isEntry) {
+        decoder.refuse("A kernel cannot be called.");
+    } else {
+        decoder.add(
+            {.action = CallAction{reader.signature, arguments}, .sources = {decoder.source(name, OperandType::Int32)}});
+        if (!results.empty())
+            decoder.add({.action = [results](Warp& warp, const Instruction&, LaneMask lanes) {
+                copyCallSlots(warp, results, lanes, false);
+            }});
+    }
+    for (const auto& [symbol, place] : reader.resultRegisters)
+        addFrameTransfer(decoder, symbol, place, false);
+}
+
+void decodeStackChange(Decoder& decoder) {
+    const DataType type = decoder.takeType();
+    const int bytes = type.bytes;
+    if (decoder.opcode.name() == "stacksave") {
+        decoder.expectOperands(1);
+        return decoder.add(
+            {.action = [](Warp& warp, const Instruction& instruction,
+                          LaneMask lanes) { warp.fill(instruction.results[0], lanes, warp.strand().frame.localEnd); },
+             .results = {decoder.result(decoder.operand(0), type.type)}});
+    }
+    if (decoder.opcode.name() == "stackrestore") {
+        decoder.expectOperands(1);
+        const auto restore = [bytes](Warp& warp, const Instruction& instruction, LaneMask lanes) {
+            const quint64 end = largestOf(warp, instruction.sources[0], bytes, lanes);
+            Frame& frame = warp.detach(lanes).frame;
+            if (end > frame.localEnd || end < frame.localBegin + warp.program().routines[frame.routine].frameBytes)
+                return warp.halt(Problem::OutOfBounds, firstLane(lanes),
+                                 "this restores a stack pointer that stacksave did not give.");
+            frame.localEnd = static_cast<quint32>(end);
+        };
+        return decoder.add({.action = restore, .sources = {decoder.source(decoder.operand(0), type.type)}});
+    }
+    decoder.expectOperands(2, 3);
+    const quint64 alignment = decoder.operandCount() == 3 ? decoder.integer(decoder.operand(2)) : 8;
+    decoder.require(std::has_single_bit(alignment) && alignment <= maxLocalBytes,
+                    "Its alignment is not a power of two.");
+    const auto allocate = [bytes, alignment](Warp& warp, const Instruction& instruction, LaneMask lanes) {
+        const quint64 begin = alignedUp(warp.strand().frame.localEnd, std::max<quint64>(alignment, 8));
+        const quint64 end = begin + std::min(largestOf(warp, instruction.sources[0], bytes, lanes), maxLocalBytes + 1);
+        if (!warp.allocateLocal(lanes, warp.strand().frame.localEnd, end))
+            return;
+        warp.fill(instruction.results[0], lanes, begin);
+        warp.detach(lanes).frame.localEnd = static_cast<quint32>(end);
+    };
+    decoder.add({.action = allocate,
+                 .results = {decoder.result(decoder.operand(0), type.type)},
+                 .sources = {decoder.source(decoder.operand(1), type.type)}});
+}
+
+} // namespace warpdesk::emulator

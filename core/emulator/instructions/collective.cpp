@@ -1,0 +1,203 @@
+#include "core/emulator/instructions/families.h"
+#include "core/emulator/instructions/lowering.h"
+#include "core/emulator/machine/block.h"
+#include "core/emulator/machine/meeting.h"
+
+#include <QHash>
+
+namespace warpdesk::emulator {
+namespace {
+
+/// The operands of all lanes at a meeting, gathered from the instructions that they are at.
+struct Exchange {
+    std::array<Lanes, 3> values;
+    std::array<Taint, 3> valueTaints;
+    std::array<Lanes, 2> results;
+    std::array<Taint, 2> resultTaints;
+};
+using Collective = std::function<void(Warp&, const Meeting&, Exchange&)>;
+
+void exchangeAmong(Warp& warp, const Meeting& meeting, const Collective& collective) {
+    Exchange exchange;
+    for (Strand* party : meeting.parties) {
+        warp.select(*party);
+        const Operands& values = warp.instruction().values;
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            copyLanes(exchange.values[index], warp.read(values[index]), party->lanes);
+            exchange.valueTaints[index].copyFrom(warp.taintOf(values[index], party->lanes), party->lanes);
+        }
+    }
+    collective(warp, meeting, exchange);
+    for (Strand* party : meeting.parties) {
+        warp.select(*party);
+        const Operands& results = warp.instruction().results;
+        for (std::size_t index = 0; index < results.size(); ++index) {
+            copyLanes(warp.write(results[index]), exchange.results[index], party->lanes);
+            warp.setTaint(results[index], party->lanes, &exchange.resultTaints[index]);
+        }
+    }
+}
+
+/// With ".sync", the last operand is the mask of members, and comes after `operands` others.
+void addCollective(Decoder& decoder, int operands, Operands results, Operands values, Collective collective) {
+    const bool waits = decoder.opcode.take("sync");
+    decoder.expectOperands(operands + (waits ? 1 : 0));
+    const Operand members = waits ? decoder.source(decoder.operand(operands), OperandType::Int32) : Operand();
+    const auto complete = [collective = std::move(collective)](Warp& warp, const Meeting& meeting) {
+        exchangeAmong(warp, meeting, collective);
+    };
+    decoder.add(
+        {.action = waits ? joinMeeting : meetAtOnce,
+         .results = std::move(results),
+         .values = std::move(values),
+         .sources = {members},
+         .rendezvous = std::make_shared<Rendezvous>(qHash(QByteArrayView(decoder.opcode.text())), members, complete)});
+}
+
+/// A collective in which `combine(members, exchange)` gives the results of each group of members, from all its values.
+template <typename Combine>
+Collective byGroups(Combine combine) {
+    return [combine](Warp&, const Meeting& meeting, Exchange& exchange) {
+        const Taint& taint = exchange.valueTaints[0];
+        for (LaneMask left = meeting.lanes; left != 0;) {
+            const LaneMask group = meeting.members[firstLane(left)];
+            combine(group, exchange);
+            if (const LaneMask tainted = taint.lanes & group; tainted != 0)
+                for (Taint& result : exchange.resultTaints)
+                    forEachLane(group & ~result.lanes,
+                                [&](int lane) { result.add(lane, ~quint64{0}, taint.origins[firstLane(tainted)]); });
+            left &= ~group;
+        }
+    };
+}
+
+void setForGroup(Lanes& result, LaneMask group, quint64 value) {
+    forEachLaneFast(group, [&](int lane) { result[lane] = value; });
+}
+
+/// `mode` is the first letter of "up", "down", "bfly" or "idx".
+void shuffleLanes(char mode, Warp& warp, const Meeting& meeting, Exchange& exchange) {
+    const auto& [data, offsets, bounds] = exchange.values;
+    Taint& taint = exchange.resultTaints[0];
+    forEachLane(meeting.lanes, [&](int lane) {
+        const int offset = static_cast<int>(offsets[lane] & 31);
+        const int segment = static_cast<int>(bounds[lane] >> 8 & 31);
+        const int bound = (lane & segment) | (static_cast<int>(bounds[lane] & 31) & ~segment);
+        const int wanted = mode == 'u'   ? lane - offset
+                           : mode == 'd' ? lane + offset
+                           : mode == 'b' ? lane ^ offset
+                                         : (lane & segment) | (offset & ~segment);
+        const bool isInRange = mode == 'u' ? wanted >= bound : wanted <= bound;
+        const int from = isInRange ? wanted : lane;
+        const bool isPresent = hasLane(meeting.lanes, from);
+        exchange.results[0][lane] = isPresent ? data[from] : 0;
+        exchange.results[1][lane] = isInRange ? 1 : 0;
+        if (hasLane(exchange.valueTaints[0].lanes, from))
+            taint.add(lane, exchange.valueTaints[0].bits[from], exchange.valueTaints[0].origins[from]);
+        if (!isPresent && warp.block().checksAll())
+            taint.add(
+                lane, ~quint64{0},
+                {warp.instructionNumber(), static_cast<quint32>(from), static_cast<quint16>(warp.threadOf(lane))});
+    });
+    for (Taint& result : exchange.resultTaints)
+        for (const int index : {1, 2})
+            result.spreadFrom(&exchange.valueTaints[index], meeting.lanes);
+}
+
+quint32 reducePair(std::string_view name, bool isSigned, quint32 a, quint32 b) {
+    if (name == "min" || name == "max") {
+        const bool isLess = isSigned ? static_cast<qint32>(a) < static_cast<qint32>(b) : a < b;
+        return isLess == (name == "min") ? a : b;
+    }
+    return name == "add" ? a + b : name == "and" ? a & b : name == "or" ? a | b : a ^ b;
+}
+
+} // namespace
+
+void decodeShuffle(Decoder& decoder) {
+    const std::string_view mode = decoder.opcode.takeOneOf({"up", "down", "bfly", "idx"});
+    if (mode.empty() || !decoder.opcode.take("b32"))
+        return decoder.refuse("It needs a mode and .b32.");
+    Operands values;
+    for (const int index : {1, 2, 3})
+        values.push_back(decoder.source(decoder.operand(index), OperandType::Int32));
+    addCollective(decoder, 4, decoder.resultAndPredicate(decoder.operand(0), OperandType::Int32), std::move(values),
+                  std::bind_front(shuffleLanes, mode.front()));
+}
+
+void decodeVote(Decoder& decoder) {
+    const std::string_view mode = decoder.opcode.takeOneOf({"all", "any", "uni", "ballot"});
+    const OperandType type = decoder.takeType().type;
+    decoder.require(!mode.empty() && type == (mode == "ballot" ? OperandType::Int32 : OperandType::Predicate),
+                    "It needs a mode, and the type of that mode.");
+    const auto vote = [mode](LaneMask group, Exchange& exchange) {
+        LaneMask votes = 0;
+        forEachLaneFast(group, [&](int lane) { votes |= static_cast<LaneMask>(exchange.values[0][lane] & 1) << lane; });
+        const bool holds = mode == "all" ? votes == group : mode == "any" ? votes != 0 : votes == 0 || votes == group;
+        setForGroup(exchange.results[0], group, mode == "ballot" ? votes : LaneMask{holds});
+        // A ballot is only in doubt in the bits of the tainted lanes.
+        const Taint& taint = exchange.valueTaints[0];
+        if (const LaneMask tainted = taint.lanes & group; tainted != 0 && mode == "ballot")
+            forEachLane(group, [&](int lane) {
+                exchange.resultTaints[0].add(lane, tainted, taint.origins[firstLane(tainted)]);
+            });
+    };
+    addCollective(decoder, 2, {decoder.result(decoder.operand(0), type)},
+                  {decoder.source(decoder.operand(1), OperandType::Predicate)}, byGroups(vote));
+}
+
+void decodeMatch(Decoder& decoder) {
+    const std::string_view mode = decoder.opcode.takeOneOf({"all", "any"});
+    const DataType type = decoder.takeType();
+    decoder.require(!mode.empty() && type.bytes >= 4 && type.parts == 1, "It needs .all or .any, and .b32 or .b64.");
+    const auto match = [needsAll = mode == "all", used = lowBitsMask(8 * type.bytes)](LaneMask group,
+                                                                                      Exchange& exchange) {
+        const Lanes& values = exchange.values[0];
+        for (LaneMask left = group; left != 0;) {
+            LaneMask same = 0;
+            forEachLane(left, [&](int lane) {
+                same |= ((values[lane] ^ values[firstLane(left)]) & used) == 0 ? laneBit(lane) : 0;
+            });
+            setForGroup(exchange.results[0], same, needsAll && same != group ? 0 : same);
+            setForGroup(exchange.results[1], same, same == group ? 1 : 0);
+            left &= ~same;
+        }
+    };
+    addCollective(decoder, 2, decoder.resultAndPredicate(decoder.operand(0), OperandType::Int32),
+                  {decoder.source(decoder.operand(1), type.type)}, byGroups(match));
+}
+
+void decodeWarpReduction(Decoder& decoder) {
+    const std::string_view name = decoder.opcode.takeOneOf({"add", "min", "max", "and", "or", "xor"});
+    const DataType type = decoder.takeType();
+    decoder.require(!name.empty() && type.type == OperandType::Int32,
+                    "Only reductions of 32-bit integers are supported.");
+    const auto reduce = [name, isSigned = type.isSigned](LaneMask group, Exchange& exchange) {
+        auto total = static_cast<quint32>(exchange.values[0][firstLane(group)]);
+        forEachLane(group & (group - 1), [&](int lane) {
+            total = reducePair(name, isSigned, total, static_cast<quint32>(exchange.values[0][lane]));
+        });
+        setForGroup(exchange.results[0], group, total);
+    };
+    addCollective(decoder, 2, {decoder.result(decoder.operand(0), type.type)},
+                  {decoder.source(decoder.operand(1), type.type)}, byGroups(reduce));
+}
+
+void decodeElect(Decoder& decoder) {
+    const auto elect = [](LaneMask group, Exchange& exchange) {
+        setForGroup(exchange.results[0], group, firstLane(group));
+        setForGroup(exchange.results[1], group, 0);
+        exchange.results[1][firstLane(group)] = 1;
+    };
+    addCollective(decoder, 1, decoder.resultAndPredicate(decoder.operand(0), OperandType::Int32), {}, byGroups(elect));
+}
+
+void decodeActiveMask(Decoder& decoder) {
+    decoder.expectOperands(1);
+    decoder.opcode.take("b32");
+    decoder.add({.action = [](Warp& warp, const Instruction& instruction,
+                              LaneMask lanes) { warp.fill(instruction.results[0], lanes, lanes); },
+                 .results = {decoder.result(decoder.operand(0), OperandType::Int32)}});
+}
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,130 @@
+#include "core/emulator/instructions/families.h"
+#include "core/emulator/instructions/lowering.h"
+#include "core/emulator/machine/warp.h"
+
+#include <algorithm>
+
+namespace warpdesk::emulator {
+namespace {
+
+constexpr std::size_t maxOperationResults = 16;
+constexpr std::size_t maxOperationSources = 40;
+
+struct ComputeAction {
+    Operation operation;
+    Spread spread = Spread::Whole;
+
+    void operator()(Warp& warp, const Instruction& instruction, LaneMask lanes) const {
+        if (warp.hasTaints()) [[unlikely]]
+            taintResults(warp, operation, spread, lanes);
+        std::array<const Lanes*, maxOperationSources> sources;
+        std::array<Lanes*, maxOperationResults> results;
+        std::ranges::transform(instruction.values, sources.begin(), [&](Operand value) { return &warp.read(value); });
+        const std::size_t count = instruction.results.size();
+        // No one reads the lanes that have exited, so they may be overwritten.
+        const bool isWhole = lanes == warp.liveLanes();
+        std::array<Lanes, maxOperationResults> apart;
+        for (std::size_t index = 0; index < count; ++index)
+            results[index] = isWhole ? &warp.write(instruction.results[index]) : &apart[index];
+        operation.compute(operation, results.data(), sources.data());
+        for (std::size_t index = 0; !isWhole && index < count; ++index)
+            copyLanes(warp.write(instruction.results[index]), apart[index], lanes);
+    }
+};
+
+/// Whether each bit of the result comes from a few bits of the sources, or is part of a product of matrices.
+Spread spreadOf(const Opcode& opcode, const Operation& operation) {
+    constexpr std::array<std::string_view, 14> movingBits{"and", "or",  "xor",  "not", "lop3", "shl",  "shr",
+                                                          "shf", "bfe", "prmt", "bfi", "brev", "slct", "szext"};
+    const auto isInteger = [](OperandType type) { return type < OperandType::F16; };
+    const bool resizesInteger = opcode.name() == "cvt" && opcode.left().size() == 2 &&
+                                std::ranges::all_of(operation.results, isInteger) &&
+                                std::ranges::all_of(operation.sources, isInteger);
+    return resizesInteger || operation.flow == Operation::Flow::WholeWarp ||
+                   std::ranges::find(movingBits, opcode.name()) != movingBits.end()
+               ? Spread::Bits
+               : Spread::Whole;
+}
+
+/// The form of an operand, with its registers appended to `items`.
+OperandForm readOperandForm(const Decoder& decoder, std::string_view text, std::vector<std::string_view>& items) {
+    if (const auto list = insideOf(text, '{')) {
+        const std::vector<std::string_view> parts = splitList(*list);
+        items.insert(items.end(), parts.begin(), parts.end());
+        return {static_cast<int>(parts.size())};
+    }
+    if (const auto pair = splitList(text, '|'); pair.size() == 2 && !evaluateConstant(text)) {
+        items.insert(items.end(), pair.begin(), pair.end());
+        return {2};
+    }
+    OperandForm form;
+    if (decoder.opcode.name().starts_with('v') && !evaluateConstant(text)) {
+        form.isNegated = text.starts_with('-');
+        text.remove_prefix(form.isNegated ? 1 : 0);
+        const std::size_t dot = text.rfind('.');
+        if (dot != text.npos && text.size() > dot + 2 && (text[dot + 1] == 'b' || text[dot + 1] == 'h')) {
+            form.selector = text.substr(dot + 1);
+            text = text.substr(0, dot);
+        }
+    }
+    items.push_back(text);
+    return form;
+}
+
+/// Targets before sm_20 flush subnormal floats unasked, and may compute with floats where the text says doubles.
+Result<Operation> decodeForTarget(Decoder& decoder, std::span<const OperandForm> forms) {
+    const std::string_view text = decoder.opcode.text();
+    const ptx::Module& module = decoder.linker().module();
+    if (!module.header.target || module.header.target->number >= 20)
+        return decodeOperation(text, forms);
+    if (text.find(".f64") != text.npos && module.header.target->number < 13)
+        return fail(ErrorKind::Rejected,
+                    fill("%1 is not supported: targets before sm_13 have no doubles.", excerpt(text)));
+    if (const std::size_t type = std::min(text.find(".sat"), text.find(".f32")); text.ends_with(".f32"))
+        if (auto flushing = decodeOperation(std::string(text).insert(type, ".ftz"), forms))
+            return flushing;
+    return decodeOperation(text, forms);
+}
+
+} // namespace
+
+void addOperation(Decoder& decoder, Operation operation, Spread spread, Operands results, Operands values) {
+    decoder.require(results.size() <= maxOperationResults && values.size() <= maxOperationSources,
+                    "It has too many operands.");
+    decoder.add({.action = ComputeAction{std::move(operation), spread},
+                 .results = std::move(results),
+                 .values = std::move(values),
+                 .role = Instruction::Role::Operation});
+}
+
+void decodeComputation(Decoder& decoder) {
+    std::vector<OperandForm> forms;
+    std::vector<std::string_view> items;
+    forms.reserve(decoder.operandCount());
+    for (int index = 0; index < decoder.operandCount(); ++index)
+        forms.push_back(readOperandForm(decoder, decoder.operand(index), items));
+    auto operation = decodeForTarget(decoder, forms);
+    if (!operation)
+        return decoder.refuse(operation.error());
+    if (items.size() != operation->results.size() + operation->sources.size())
+        return decoder.refuse("It has the wrong number of operands.");
+
+    Operands results;
+    Operands values;
+    auto item = items.begin();
+    for (const OperandType type : operation->results)
+        results.push_back(decoder.result(*item++, type));
+    for (const OperandType type : operation->sources)
+        values.push_back(decoder.source(*item++, type));
+    if (operation->readsCarry)
+        values.push_back(decoder.scope().carry());
+    if (operation->writesCarry)
+        results.push_back(decoder.scope().carry());
+    if (operation->flow == Operation::Flow::WholeWarp)
+        addWholeWarpMeeting(decoder, false);
+    const Spread spread = spreadOf(decoder.opcode, *operation);
+    decoder.opcode.takeAll();
+    addOperation(decoder, std::move(*operation), spread, std::move(results), std::move(values));
+}
+
+} // namespace warpdesk::emulator

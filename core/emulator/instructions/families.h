@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/emulator/decode/decoder.h"
+
+/// Each of these decodes a family of opcodes, and stands in one file with the actions that execute them.
+namespace warpdesk::emulator {
+
+/// Finds the family by the opcode's name.
+void decodeInstruction(Decoder& decoder);
+
+void decodeComputation(Decoder& decoder);
+
+void decodeMove(Decoder& decoder);
+void decodeAddressConversion(Decoder& decoder);
+void decodeSpaceTest(Decoder& decoder);
+
+void decodeLoad(Decoder& decoder);
+void decodeStore(Decoder& decoder);
+void decodeAtomicAccess(Decoder& decoder);
+void decodeAsyncCopy(Decoder& decoder);
+void decodeMbarrier(Decoder& decoder);
+
+void decodeBranch(Decoder& decoder);
+void decodeIndexedBranch(Decoder& decoder);
+void decodeReturn(Decoder& decoder);
+void decodeExit(Decoder& decoder);
+void decodeTrap(Decoder& decoder);
+void decodeSleep(Decoder& decoder);
+void decodeCall(Decoder& decoder);
+void decodeStackChange(Decoder& decoder);
+
+void decodeBarrier(Decoder& decoder);
+void decodeFence(Decoder& decoder);
+void decodeHint(Decoder& decoder);
+
+void decodeShuffle(Decoder& decoder);
+void decodeVote(Decoder& decoder);
+void decodeMatch(Decoder& decoder);
+void decodeWarpReduction(Decoder& decoder);
+void decodeElect(Decoder& decoder);
+void decodeActiveMask(Decoder& decoder);
+
+void decodeMatrixRows(Decoder& decoder);
+void decodeMatrixTranspose(Decoder& decoder);
+void decodeWmma(Decoder& decoder);
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,54 @@
+#include "core/emulator/instructions/families.h"
+#include "core/emulator/machine/warp.h"
+
+#include <atomic>
+
+namespace warpdesk::emulator {
+
+void decodeFence(Decoder& decoder) {
+    Opcode& opcode = decoder.opcode;
+    decoder.expectOperands(0);
+    const bool isWithinBlock = opcode.take("cta");
+    opcode.takeScope();
+    opcode.takeOneOf({"sc", "acq_rel", "acquire", "release"});
+    opcode.takeOneOf({"gl", "mbarrier_init"});
+    if (opcode.take("proxy")) {
+        opcode.takeOneOf({"alias", "async"});
+        opcode.takeSpace();
+    }
+    // One host thread runs a whole block, so only a fence between blocks has work to do.
+    decoder.add({.action = [isWithinBlock](Warp&, const Instruction&, LaneMask) {
+        if (!isWithinBlock)
+            std::atomic_thread_fence(std::memory_order_seq_cst);
+    }});
+}
+
+/// These tune a GPU's caches, registers, profiler or overlap of launches, and change no result.
+void decodeHint(Decoder& decoder) {
+    Opcode& opcode = decoder.opcode;
+    const std::string_view name = opcode.name();
+    Instruction instruction{.action = [](Warp& warp, const Instruction& hint, LaneMask lanes) {
+        for (const Operand& policy : hint.results)
+            warp.fill(policy, lanes, 0);
+    }};
+    if (name == "griddepcontrol") {
+        opcode.takeOneOf({"launch_dependents", "wait"});
+    } else if (name == "pmevent") {
+        opcode.take("mask");
+    } else if (name == "setmaxnreg") {
+        for (const char* modifier : {"inc", "dec", "sync", "aligned", "u32"})
+            opcode.take(modifier);
+    } else if (name == "createpolicy") {
+        for (const char* modifier :
+             {"range", "fractional", "cvt", "global", "L2", "b64", "L2::evict_last", "L2::evict_normal",
+              "L2::evict_first", "L2::evict_first", "L2::evict_unchanged", "L2::evict_unchanged"})
+            opcode.take(modifier);
+        instruction.results = {decoder.result(decoder.operand(0), OperandType::Int64)};
+    } else {
+        opcode.takeOneOf({"L1", "L2", "L2::evict_last", "L2::evict_normal"});
+        decoder.address(decoder.operand(0), opcode.takeSpace());
+    }
+    decoder.add(std::move(instruction));
+}
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,210 @@
+#include "core/emulator/checks/traffic.h"
+#include "core/emulator/instructions/families.h"
+#include "core/emulator/instructions/lowering.h"
+#include "core/emulator/machine/block.h"
+
+namespace warpdesk::emulator {
+namespace {
+
+int bytesOf(const Transfer& transfer) {
+    return transfer.type.bytes * static_cast<int>(transfer.registers.size());
+}
+
+bool isOrdered(const Transfer& transfer, const Instruction& instruction) {
+    return instruction.strength != Instruction::Strength::Plain || transfer.bypassesCache;
+}
+
+/// Blocks pass a status and a value to each other in one vector, which must not tear.
+std::unique_lock<std::mutex> lockIfWide(Warp& warp, const Transfer& transfer, const Access& access) {
+    if (transfer.registers.size() == 1 || access.in(Space::Global) == 0 || !isOrdered(transfer, warp.instruction()))
+        return {};
+    return std::unique_lock(warp.block().grid().wideAccessMutex());
+}
+
+template <typename Element>
+void loadElement(const Access& access, int offset, Lanes& to) {
+    forEachLaneFast(access.lanes, [&](int lane) {
+        to[lane] = static_cast<quint64>(
+            __atomic_load_n(reinterpret_cast<const Element*>(access.host[lane] + offset), __ATOMIC_RELAXED));
+    });
+}
+
+template <typename Element>
+void storeElement(const Access& access, LaneMask lanes, int offset, const Lanes& from) {
+    forEachLaneFast(lanes, [&](int lane) {
+        __atomic_store_n(reinterpret_cast<Element*>(access.host[lane] + offset), static_cast<Element>(from[lane]),
+                         __ATOMIC_RELAXED);
+    });
+}
+
+void checkLoad(Warp& warp, const Transfer& transfer, const Access& access) {
+    countAccess(warp, access);
+    if (RaceChecker* races = warp.block().races()) {
+        races->acquire(warp, access, access.lanes);
+        races->read(warp, access);
+    }
+    for (int index = 0; access.tracked() != 0 && index < std::ssize(transfer.registers); ++index)
+        taintLoaded(warp, access, index * transfer.type.bytes, transfer.type, transfer.registers[index]);
+}
+
+template <typename Element>
+struct LoadAction {
+    Transfer transfer;
+
+    void operator()(Warp& warp, const Instruction& instruction, LaneMask lanes) const {
+        const Access access(warp, transfer.address, Access::Kind::Read, bytesOf(transfer), lanes & transfer.lanes);
+        const auto lock = lockIfWide(warp, transfer, access);
+        for (int index = 0; index < std::ssize(transfer.registers); ++index)
+            loadElement<Element>(access, index * transfer.type.bytes, warp.write(transfer.registers[index]));
+        if (isOrdered(transfer, instruction)) {
+            std::atomic_thread_fence(std::memory_order_acquire);
+            for (const Operand& result : transfer.registers)
+                notePolled(warp, access, warp.read(result));
+        }
+        if (warp.block().checksAll())
+            checkLoad(warp, transfer, access);
+    }
+};
+
+/// The race checker compares each lane's value with the one before it, so the lanes store one by one.
+void storeWatched(Warp& warp, RaceChecker& races, const Transfer& transfer, const Access& access) {
+    forEachLane(access.in(Space::Shared), [&](int lane) {
+        std::array<std::byte, Access::maxBytes> incoming;
+        int offset = 0;
+        for (const Operand& value : transfer.registers)
+            writeBits(&incoming[std::exchange(offset, offset + transfer.type.bytes)], transfer.type.bytes,
+                      warp.read(value)[lane]);
+        races.write(warp, lane, access.host[lane], access.bytes, incoming.data());
+        std::memcpy(access.host[lane], incoming.data(), access.bytes);
+    });
+    if (warp.instruction().strength != Instruction::Strength::Plain)
+        races.release(warp, access, access.lanes);
+}
+
+template <typename Element>
+struct StoreAction {
+    Transfer transfer;
+
+    void operator()(Warp& warp, const Instruction& instruction, LaneMask lanes) const {
+        const Access access(warp, transfer.address, Access::Kind::Write, bytesOf(transfer), lanes & transfer.lanes);
+        Block& block = warp.block();
+        const auto lock = lockIfWide(warp, transfer, access);
+        if (isOrdered(transfer, instruction))
+            std::atomic_thread_fence(std::memory_order_release);
+        RaceChecker* races = block.races();
+        if (races)
+            storeWatched(warp, *races, transfer, access);
+        for (int index = 0; index < std::ssize(transfer.registers); ++index) {
+            const Operand value = transfer.registers[index];
+            const int offset = index * transfer.type.bytes;
+            storeElement<Element>(access, access.lanes & ~(races ? access.in(Space::Shared) : 0), offset,
+                                  warp.read(value));
+            if (block.checksAll())
+                storeTaint(warp, access, offset, transfer.type.bytes, warp.taintOf(value, access.lanes));
+        }
+        noteStored(warp, access, true);
+        countAccess(warp, access);
+    }
+};
+
+/// Reads what `ld` and `st` have in common. `data` is the operand with the registers.
+Transfer decodeTransfer(Decoder& decoder, int data) {
+    using enum Instruction::Strength;
+    Opcode& opcode = decoder.opcode;
+    const bool isLoad = data == 0;
+    Transfer transfer;
+    const std::string_view order = opcode.takeOneOf({"weak", "volatile", "relaxed", isLoad ? "acquire" : "release"});
+    transfer.strength = order.empty() || order == "weak" ? Plain : order == "volatile" ? Volatile : Atomic;
+    opcode.take("mmio");
+    opcode.takeScope();
+    const std::string_view cache =
+        isLoad ? opcode.takeOneOf({"ca", "cg", "cs", "lu", "cv"}) : opcode.takeOneOf({"wb", "cg", "cs", "wt"});
+    transfer.bypassesCache = cache == "cg" || cache == "cv" || cache == "wt";
+    if (isLoad)
+        opcode.take("nc");
+    decoder.expectOperands(opcode.takeCacheHints() ? 3 : 2);
+    transfer.address = decoder.address(decoder.operand(1 - data), opcode.takeSpace());
+    transfer.type = decoder.takeType();
+    decoder.require(transfer.type.type != OperandType::Predicate, "Memory cannot hold a predicate.");
+    const int count = opcode.takeVectorLength() * transfer.type.parts;
+    transfer.registers = isLoad ? decoder.results(decoder.operand(data), transfer.type.type, count)
+                                : decoder.sources(decoder.operand(data), transfer.type.type, count);
+    return transfer;
+}
+
+void checkTransfer(Decoder& decoder, const Transfer& transfer) {
+    decoder.require(bytesOf(transfer) <= Access::maxBytes, "No access is wider than 32 bytes.");
+    noteAccessWidth(decoder, transfer.address.space, bytesOf(transfer));
+}
+
+} // namespace
+
+void noteAccessWidth(Decoder& decoder, Space space, int bytes) {
+    if (space == Space::Shared || space == Space::Generic)
+        decoder.program().sharedGranule = std::clamp(bytes, 1, decoder.program().sharedGranule);
+}
+
+void countAccess(Warp& warp, const Access& access) {
+    if (Counters* counters = warp.block().counters())
+        countTraffic(access, counters[warp.instructionNumber()]);
+}
+
+void notePolled(Warp& warp, const Access& access, const Lanes& values) {
+    quint64 hash = 0;
+    forEachLane(access.lanes,
+                [&](int lane) { hash = std::rotl(hash, 7) * 31 + access.addresses[lane] + 3 * values[lane]; });
+    warp.notePoll(hash);
+    if (access.in(Space::Global) != 0)
+        warp.block().noteGlobalPoll();
+}
+
+void noteStored(Warp& warp, const Access& access, bool mayHaveChanged) {
+    if (access.in(Space::Global) != 0 && mayHaveChanged)
+        warp.block().noteGlobalWrite();
+    if ((access.in(Space::Global) | access.in(Space::Shared)) != 0)
+        warp.strand().lastStore = warp.strand().kernelPosition();
+}
+
+void addLoad(Decoder& decoder, Transfer transfer) {
+    checkTransfer(decoder, transfer);
+    Instruction instruction{.results = transfer.registers,
+                            .sources = {transfer.address.base},
+                            .role = Instruction::Role::Load,
+                            .strength = transfer.strength,
+                            .acquires = transfer.strength == Instruction::Strength::Atomic};
+    withUnsignedOf(transfer.type.bytes, [&]<typename Unsigned>(Unsigned) {
+        if (transfer.type.isSigned)
+            instruction.action = LoadAction<std::make_signed_t<Unsigned>>{std::move(transfer)};
+        else
+            instruction.action = LoadAction<Unsigned>{std::move(transfer)};
+    });
+    decoder.add(std::move(instruction));
+}
+
+void addStore(Decoder& decoder, Transfer transfer) {
+    checkTransfer(decoder, transfer);
+    Instruction instruction{
+        .values = transfer.registers, .sources = {transfer.address.base}, .strength = transfer.strength};
+    withUnsignedOf(transfer.type.bytes, [&]<typename Unsigned>(Unsigned) {
+        instruction.action = StoreAction<Unsigned>{std::move(transfer)};
+    });
+    decoder.add(std::move(instruction));
+}
+
+void addFrameTransfer(Decoder& decoder, const Symbol& registers, quint32 place, bool isStore) {
+    Transfer transfer{.address = {.offset = place, .space = Space::Local, .isInFrame = true},
+                      .type = untypedData(static_cast<int>(registers.bytes) / registers.registers)};
+    for (Operand part = registers.first; std::ssize(transfer.registers) < registers.registers; ++part.index)
+        transfer.registers.push_back(part);
+    (isStore ? addStore : addLoad)(decoder, std::move(transfer));
+}
+
+void decodeLoad(Decoder& decoder) {
+    addLoad(decoder, decodeTransfer(decoder, 0));
+}
+
+void decodeStore(Decoder& decoder) {
+    addStore(decoder, decodeTransfer(decoder, 1));
+}
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,100 @@
+#include "core/emulator/instructions/system_calls.h"
+
+#include "core/base/demangle.h"
+#include "core/emulator/instructions/lowering.h"
+#include "core/emulator/instructions/print_format.h"
+#include "core/emulator/machine/block.h"
+
+#include <algorithm>
+
+namespace warpdesk::emulator {
+namespace {
+
+constexpr qsizetype maxStringBytes = 1 << 16;
+
+/// One thread's view of memory, with the checks of a load.
+struct ThreadMemory {
+    Warp& warp;
+    int lane = 0;
+
+    [[nodiscard]] quint64 read(quint64 address, int bytes) const {
+        const Access access(warp, {.offset = address, .mask = lowBitsMask(warp.program().memory.addressBits())},
+                            Access::Kind::Read, bytes, laneBit(lane));
+        if (warp.block().checksAll() && access.tracked() != 0) {
+            Taint taint;
+            addLoadedTaint(warp, access, 0, untypedData(bytes), taint);
+            reportUnwritten(warp, &taint, access.lanes, "is printed");
+        }
+        return readBits(access.host[lane], bytes);
+    }
+
+    [[nodiscard]] QByteArray readString(quint64 address, qsizetype longest = maxStringBytes) const {
+        QByteArray text;
+        for (char byte = 0;
+             text.size() < std::min(longest, maxStringBytes) && (byte = static_cast<char>(read(address++, 1))) != 0;)
+            text.append(byte);
+        return text;
+    }
+};
+
+/// `sources` has the format and the address of the arguments.
+void printFormatted(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+    const int pointerBytes = warp.program().memory.addressBits() / 8;
+    forEachLane(lanes, [&](int lane) {
+        const ThreadMemory memory{warp, lane};
+        const quint64 format = warp.read(instruction.sources[0])[lane];
+        quint64 next = warp.read(instruction.sources[1])[lane];
+        quint64 taken = 0;
+        const PrintArguments arguments{
+            .pointerBytes = pointerBytes,
+            .take =
+                [&](int bytes) {
+                    ++taken;
+                    next = alignedUp(next, bytes) + bytes;
+                    return memory.read(next - bytes, bytes);
+                },
+            .readString = [&](quint64 address, qsizetype longest) { return memory.readString(address, longest); }};
+        if (format != 0)
+            warp.block().print(formatLikePrintf(memory.readString(format), arguments));
+        warp.write(instruction.results[0])[lane] = format != 0 ? taken : ~quint64{0};
+    });
+}
+
+void failAssertion(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+    const int first = firstLane(lanes);
+    const ThreadMemory memory{warp, first};
+    const QString condition = toString(memory.readString(warp.read(instruction.sources[0])[first]));
+    forEachLane(lanes,
+                [&](int lane) { warp.halt(Problem::Assertion, lane, fill("the assertion `%1` fails.", condition)); });
+}
+
+Symbol temporaryFor(Decoder& decoder, const FramePlace& place) {
+    decoder.require(place.bytes == 4 || place.bytes == 8, "Its arguments are not those of the driver's function.");
+    return {.kind = Symbol::Kind::Register, .first = decoder.scope().temporary(), .bytes = place.bytes};
+}
+
+} // namespace
+
+void addSystemCall(Decoder& decoder, std::string_view name, const std::vector<FramePlace>& results,
+                   const std::vector<FramePlace>& arguments) {
+    const bool prints = name == "vprintf";
+    if (!prints && name != "__assertfail")
+        return decoder.refuse(fill("It calls %1, which the module does not define. Of the driver's functions, the "
+                                   "emulator has printf and assert.",
+                                   plainName(excerpt(name))));
+    if (arguments.size() != (prints ? 2U : 5U) || results.size() > 1)
+        return decoder.refuse("Its arguments are not those of the driver's function.");
+    Instruction call{.action = prints ? printFormatted : failAssertion};
+    for (const FramePlace& place : arguments) {
+        const Symbol argument = temporaryFor(decoder, place);
+        addFrameTransfer(decoder, argument, place.offset, false);
+        call.sources.push_back(argument.first);
+    }
+    const Symbol result = temporaryFor(decoder, results.empty() ? FramePlace{.bytes = 4} : results.front());
+    call.results = {result.first};
+    decoder.add(std::move(call));
+    if (!results.empty())
+        addFrameTransfer(decoder, result, results.front().offset, true);
+}
+
+} // namespace warpdesk::emulator

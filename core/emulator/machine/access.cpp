@@ -1,0 +1,159 @@
+#include "core/emulator/machine/access.h"
+
+#include "core/emulator/machine/block.h"
+
+#include <algorithm>
+
+namespace warpdesk::emulator {
+namespace {
+
+/// The region that an address is in, as the current strand sees it. Empty where there is none.
+struct Extent {
+    quint64 base = 0;
+    quint64 bytes = 0;
+    std::byte* host = nullptr;
+    std::size_t laneStride = 0;
+};
+
+const Frame& frameHolding(const Strand& strand, quint64 address) {
+    if (address >= strand.frame.localBegin || strand.callers.empty())
+        return strand.frame;
+    return std::ranges::upper_bound(strand.callers, address, {}, &Frame::localBegin)[-1];
+}
+
+Extent localExtentAt(Warp& warp, quint64 address) {
+    const Frame& frame = frameHolding(warp.strand(), address);
+    const Routine& routine = warp.program().routines[frame.routine];
+    Extent extent{.laneStride = warp.localStride()};
+    if (const Region* variable = routine.variables.find(address - frame.localBegin)) {
+        extent.base = frame.localBegin + variable->base;
+        extent.bytes = variable->bytes;
+    } else {
+        // What `alloca` has added.
+        extent.base = frame.localBegin + routine.frameBytes;
+        extent.bytes = frame.localEnd - extent.base;
+    }
+    extent.host = warp.memoryIn(Space::Local).data() + extent.base;
+    return extent;
+}
+
+Extent extentAt(Warp& warp, Space space, quint64 address) {
+    if (space == Space::Local)
+        return localExtentAt(warp, address);
+    const Region* region = warp.program().memory.in(space).find(address);
+    if (!region)
+        return {};
+    return {region->base, region->bytes,
+            space == Space::Shared ? warp.block().sharedMemory().data() + region->offset : region->host};
+}
+
+/// Of `lanes`, those whose offset from `base` is at most `last` and aligned.
+LaneMask lanesWithin(const Lanes& addresses, quint64 base, quint64 last, quint64 alignment, LaneMask lanes) {
+    // The sign bit tells, since SSE2 cannot compare 64 bits.
+    const auto flawOf = [&](int lane) {
+        const quint64 offset = addresses[lane] - base;
+        return offset | (last - offset) | (0 - (addresses[lane] & (alignment - 1)));
+    };
+    if (lanes != allLanes)
+        return lanes & ~lanesWhere([&](int lane) { return flawOf(lane) >> 63; });
+    quint64 flaws = 0;
+    for (int lane = 0; lane < warpLanes; ++lane)
+        flaws |= flawOf(lane);
+    return flaws >> 63 == 0 ? lanes : ~lanesWhere([&](int lane) { return flawOf(lane) >> 63; });
+}
+
+bool isReadOnly(Space space) {
+    return space == Space::Constant || space == Space::Parameter;
+}
+
+struct Fault {
+    int lane = 0;
+    Access::Kind kind = Access::Kind::Read;
+    int bytes = 0;
+    int alignment = 0;
+    Space space = Space::Global;
+    quint64 address = 0;
+    bool startsInside = false;
+};
+
+void reportFault(Warp& warp, const Fault& fault) {
+    warp.block().noteFault();
+    const bool isWrite = fault.kind == Access::Kind::Write;
+    const bool isMisaligned = fault.startsInside && fault.address % fault.alignment != 0;
+    Finding* finding = warp.report(isMisaligned ? Problem::Misaligned : Problem::OutOfBounds);
+    if (!finding)
+        return;
+    const QString flaw = isMisaligned                         ? fill(", which is not a multiple of %1", fault.alignment)
+                         : isWrite && isReadOnly(fault.space) ? ", which a kernel cannot write"
+                         : fault.startsInside                 ? ", and so runs past its end"
+                                                              : "";
+    finding->message = fill("In %1, this %2 %3 at %4%5.", warp.block().describeThread(warp.threadOf(fault.lane)),
+                            isWrite ? "writes" : "reads", counted(fault.bytes, "byte"),
+                            describePlace(warp, fault.space, fault.address), flaw);
+    finding->hint = isMisaligned ? "An access must be aligned to its size. Check the pointer's offset and its cast."
+                                 : "Check the index against the size, and the launch's sizes against the kernel's.";
+}
+
+} // namespace
+
+Access::Access(Warp& warp, const Address& address, Kind kind, int bytes, LaneMask lanes)
+    : Access(warp, address, kind, bytes, bytes, lanes) {}
+
+Access::Access(Warp& warp, const Address& address, Kind kind, int bytes, int usedBytes, LaneMask lanes)
+    : lanes(lanes), bytes(bytes) {
+    const Lanes& base = warp.read(address.base);
+    const quint64 offset = address.offset + (address.isInFrame ? warp.strand().frame.localBegin : 0);
+    const quint64 mask = address.mask;
+    for (int lane = 0; lane < warpLanes; ++lane)
+        addresses[lane] = (base[lane] + offset) & mask;
+
+    // Each pass takes the lanes that share a region with the first one left. One pass nearly always takes all.
+    for (LaneMask left = lanes; left != 0;) {
+        const int first = firstLane(left);
+        const Space space = address.space == Space::Generic ? spaceAt(addresses[first]) : address.space;
+        const quint64 window = address.space == Space::Generic ? windowOf(space) : 0;
+        const quint64 inSpace = addresses[first] - window;
+        const Extent extent = extentAt(warp, space, inSpace);
+        const quint64 start = extent.base + window;
+        const bool isAllowed =
+            extent.bytes >= static_cast<quint64>(usedBytes) && !(kind == Kind::Write && isReadOnly(space));
+        const LaneMask within = isAllowed ? lanesWithin(addresses, start, extent.bytes - usedBytes, bytes, left) : 0;
+        forEachLaneFast(
+            within, [&](int lane) { host[lane] = extent.host + (addresses[lane] - start) + extent.laneStride * lane; });
+        bySpace_[static_cast<std::size_t>(space)] |= within;
+        if (!hasLane(within, first)) {
+            host[first] = scratch_.data();
+            reportFault(warp, {first, kind, usedBytes, bytes, space, inSpace, inSpace - extent.base < extent.bytes});
+        }
+        left &= ~(within | laneBit(first));
+    }
+}
+
+QString describePlace(Warp& warp, Space space, quint64 address) {
+    const QString place = fill("%1 address 0x%2", nameOf(space), QString::number(address, 16));
+    if (space == Space::Global && address < windowBytes)
+        return place + ", by way of a null pointer";
+    // An address of 32 bits just below 0 is a negative index.
+    const bool isNegative = space != Space::Global && address >> 31 != 0;
+    const quint64 near = isNegative ? 0 : address;
+    quint64 origin = 0;
+    const Regions* regions = &warp.program().memory.in(space);
+    if (space == Space::Local) {
+        const Frame& frame = frameHolding(warp.strand(), near);
+        origin = frame.localBegin;
+        regions = &warp.program().routines[frame.routine].variables;
+    }
+    const Region* region = regions->nearest(near - origin);
+    if (!region)
+        return fill("%1, though the kernel has nothing in %2 memory", place, nameOf(space));
+    const qint64 offset = (isNegative ? static_cast<qint32>(address) : static_cast<qint64>(address)) -
+                          static_cast<qint64>(origin + region->base);
+    const auto size = static_cast<qint64>(region->bytes);
+    const QString relation = offset < 0       ? counted(-offset, "byte") + " before the start"
+                             : offset < size  ? fill("byte %1", offset)
+                             : offset == size ? QString("just past the end")
+                                              : counted(offset - size, "byte") + " past the end";
+    return fill("%1, %2 of %3 (%4)", place, relation, region->name, counted(size, "byte"));
+}
+
+} // namespace warpdesk::emulator

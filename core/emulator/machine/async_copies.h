@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/emulator/program/program.h"
+
+namespace warpdesk::emulator {
+
+/// A warp's `cp.async` copies. Each lands as late as it may, so that a missing wait shows.
+class AsyncCopies {
+public:
+    struct Copy {
+        std::byte* destination = nullptr;
+        std::array<std::byte, 16> data{};
+        int bytes = 0;
+        qint64 group = 0;
+    };
+
+    void clear() { lanes_.clear(); }
+    void issue(Warp& warp, int lane, Copy copy);
+    void commit(LaneMask lanes);
+    /// Completes the lanes' committed groups but for the newest `pendingGroups`. With -1, uncommitted copies too.
+    void wait(Warp& warp, LaneMask lanes, qint64 pendingGroups);
+
+private:
+    struct Queue {
+        std::vector<Copy> copies;
+        qint64 openGroup = 0;
+    };
+
+    std::vector<Queue> lanes_; ///< Empty until the first use.
+};
+
+} // namespace warpdesk::emulator

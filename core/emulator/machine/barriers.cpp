@@ -1,0 +1,137 @@
+#include "core/emulator/machine/barriers.h"
+
+#include "core/emulator/decode/layout.h"
+#include "core/emulator/machine/block.h"
+
+namespace warpdesk::emulator {
+namespace {
+
+constexpr const char* divergentBarrierHint =
+    "All threads of a block must reach the same __syncthreads(). Move it out of the condition.";
+
+Ordering::Channel channelOfBarrier(int barrier) {
+    return {Ordering::Channel::Barrier, static_cast<quint32>(barrier)};
+}
+
+} // namespace
+
+void Barriers::reset() {
+    barriers_.fill({});
+    exitedStore_ = -1;
+}
+
+void Barriers::reportSplit(Warp& warp, int otherThread, int otherInstruction) {
+    Block& block = warp.block();
+    Finding* finding =
+        block.report({Problem::Divergence, warp.instruction().line, warp.program().code[otherInstruction].line});
+    if (!finding)
+        return;
+    const QString other = block.describeThread(otherThread, false);
+    finding->message = fill("In %1, this barrier is reached while %2 is at another.",
+                            block.describeThread(warp.threadOf(firstLane(warp.strand().lanes))), other);
+    finding->otherMessage = fill("Here is %1.", other);
+    finding->hint = divergentBarrierHint;
+}
+
+void Barriers::arrive(Warp& warp, const Arrival& arrival) {
+    Barrier& barrier = barriers_[arrival.barrier];
+    if (barrier.arrivals == 0)
+        barrier = {arrival, warp.instructionNumber(), warp.strand().kernelPosition(),
+                   warp.threadOf(firstLane(warp.strand().lanes))};
+    else if (arrival.isAligned && barrier.first.isAligned && arrival.expectedWarps == 0 &&
+             barrier.instruction != warp.instructionNumber())
+        reportSplit(warp, barrier.thread, barrier.instruction);
+    ++barrier.arrivals;
+    barrier.voters += std::popcount(warp.liveLanes());
+    barrier.votes += std::popcount(arrival.votes);
+    if (RaceChecker* races = block_.races(); races && barrier.first.expectedWarps != 0)
+        races->ordering().release(channelOfBarrier(arrival.barrier), warp.index(), warp.liveLanes());
+    for (Strand& strand : warp.strands().all()) {
+        strand.lastStore = -1;
+        if (arrival.waits && strand.lanes != 0)
+            strand.state = Strand::State::AtBarrier;
+    }
+    if (arrival.waits) {
+        barrier.waitingWarps |= 1U << warp.index();
+        warp.endTurn();
+    }
+    releaseIfComplete(barrier);
+}
+
+void Barriers::noteExit(int thread, int lastStore) {
+    if (lastStore > exitedStore_) {
+        exitedStore_ = lastStore;
+        exitedThread_ = thread;
+    }
+}
+
+void Barriers::recheck() {
+    for (Barrier& barrier : barriers_)
+        if (barrier.arrivals > 0)
+            releaseIfComplete(barrier);
+}
+
+bool Barriers::isForAll(const Barrier& barrier) const {
+    return barrier.first.expectedWarps == 0 || barrier.first.expectedWarps == std::ssize(block_.warps());
+}
+
+void Barriers::releaseIfComplete(Barrier& barrier) {
+    if (barrier.arrivals < (isForAll(barrier) ? block_.liveWarps() : barrier.first.expectedWarps))
+        return;
+    const bool holdsAll = isForAll(barrier) && std::popcount(barrier.waitingWarps) == block_.liveWarps();
+    if (holdsAll)
+        checkNoneWentAround(barrier);
+    const Reduction reduction = barrier.first.reduction;
+    const int outcome = reduction == Reduction::Count
+                            ? barrier.votes
+                            : int{barrier.votes >= (reduction == Reduction::All ? barrier.voters : 1)};
+    RaceChecker* races = block_.races();
+    forEachLane(barrier.waitingWarps, [&](int index) {
+        Warp& warp = block_.warps()[index];
+        for (Strand& strand : warp.strands().all()) {
+            if (strand.state != Strand::State::AtBarrier)
+                continue;
+            strand.state = Strand::State::Ready;
+            warp.select(strand);
+            for (const Operand& result : warp.instruction().results)
+                warp.fill(result, strand.lanes, outcome);
+        }
+        if (races && !holdsAll)
+            races->ordering().acquire(channelOfBarrier(barrier.first.barrier), index, warp.liveLanes());
+    });
+    if (races && holdsAll)
+        races->synchronizeBlock();
+    else if (races)
+        races->ordering().clear(channelOfBarrier(barrier.first.barrier));
+    barrier = {};
+}
+
+/// A thread may exit ahead of a barrier. One that goes on to store in the code after it has gone around it.
+void Barriers::checkNoneWentAround(const Barrier& barrier) {
+    const int store = std::exchange(exitedStore_, -1);
+    if (store <= barrier.kernelPosition || !barrier.first.isAligned)
+        return;
+    const std::vector<Instruction>& code = block_.grid().program().code;
+    const auto [path, isNew] = leadsTo_.try_emplace({barrier.kernelPosition, store}, false);
+    if (isNew)
+        path->second = leadsTo(code, barrier.kernelPosition, store);
+    Finding* finding = path->second ? block_.report({Problem::Divergence, code[barrier.instruction].line}) : nullptr;
+    if (!finding)
+        return;
+    const QString other = block_.describeThread(exitedThread_, false);
+    finding->message =
+        fill("In %1, this barrier is reached, but %2 goes around it.", block_.describeThread(barrier.thread), other);
+    finding->otherPtxLine = code[store].line;
+    finding->otherMessage = fill("Here %1 goes on without it.", other);
+    finding->hint = divergentBarrierHint;
+}
+
+QString Barriers::describeWait(int warp) const {
+    for (const Barrier& barrier : barriers_)
+        if (hasLane(barrier.waitingWarps, warp))
+            return fill("barrier %1, which %2 of %3 have reached", barrier.first.barrier, barrier.arrivals,
+                        counted(isForAll(barrier) ? block_.liveWarps() : barrier.first.expectedWarps, "warp"));
+    return "a barrier";
+}
+
+} // namespace warpdesk::emulator

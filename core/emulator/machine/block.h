@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/emulator/checks/races.h"
+#include "core/emulator/checks/stall_watch.h"
+#include "core/emulator/machine/barriers.h"
+#include "core/emulator/machine/grid.h"
+
+namespace warpdesk::emulator {
+
+/// The x, y and z of the thread or block with that number.
+[[nodiscard]] std::array<qint64, 3> coordinatesOf(qint64 number, const Dim3& size);
+
+/// The warps of one block and what they share. One host thread runs it, and then uses it again for another block.
+class Block {
+public:
+    Block(Grid& grid, Tally& tally);
+    Block(const Block&) = delete;
+    Block& operator=(const Block&) = delete;
+
+    void start(qint64 number);
+    /// Gives each warp a turn.
+    void runRound();
+    [[nodiscard]] bool isFinished() const { return liveWarps_ == 0; }
+    [[nodiscard]] const StallWatch& stallWatch() const { return watch_; }
+    /// Whether another block could end its wait.
+    [[nodiscard]] bool pollsGlobalMemory() const { return pollsGlobal_; }
+    /// Reports where its threads wait, and halts the grid.
+    void reportDeadlock();
+    /// Hands what it printed to the grid.
+    void flushOutput();
+
+    [[nodiscard]] Grid& grid() { return grid_; }
+    [[nodiscard]] std::span<Warp> warps() { return warps_; }
+    [[nodiscard]] int liveWarps() const { return liveWarps_; }
+    [[nodiscard]] Barriers& barriers() { return barriers_; }
+    [[nodiscard]] TrackedMemory& sharedMemory() { return shared_; }
+    [[nodiscard]] const Lanes* coordinateRegisters() const { return coordinates_.data(); }
+
+    [[nodiscard]] bool checksAll() const { return counters_ != nullptr; }
+    /// By instruction; null unless all is checked.
+    [[nodiscard]] Counters* counters() { return counters_; }
+    /// Null unless all is checked and there is shared memory.
+    [[nodiscard]] RaceChecker* races() { return races_.get(); }
+    /// A finding for the caller to word; null for a repeat.
+    [[nodiscard]] Finding* report(const FindingLog::Site& site) { return tally_.findings.add(site, number_); }
+    /// "thread (3,0,0) of block (1,0,0)".
+    [[nodiscard]] QString describeThread(int thread, bool withBlock = true) const;
+
+    void print(QByteArrayView text);
+    /// Emulated time, in nanoseconds or cycles, passes only when it is read or slept through.
+    quint64 readClock() { return lastReading_ = clock_ += 256; }
+    void sleep(quint64 nanoseconds) { clock_ += nanoseconds; }
+    void noteGlobalWrite() { wroteGlobal_ = true; }
+    void noteGlobalPoll() { pollsGlobal_ = true; }
+    void noteWarpExit();
+    /// Halts the grid after very many, as a loop has then run away.
+    void noteFault();
+
+private:
+    [[nodiscard]] std::size_t fingerprint() const;
+
+    Grid& grid_;
+    Tally& tally_;
+    Counters* counters_;
+    std::array<Lanes, 3> coordinates_;
+    qint64 number_ = 0;
+    std::vector<Warp> warps_;
+    int liveWarps_ = 0;
+    Barriers barriers_{*this};
+    TrackedMemory shared_;
+    std::unique_ptr<RaceChecker> races_;
+    QByteArray output_;
+    quint64 clock_ = 0;
+    quint64 lastReading_ = 0;
+    qint64 faults_ = 0;
+    StallWatch watch_;
+    quint64 seenEpoch_ = 0;
+    bool wroteGlobal_ = false;
+    bool pollsGlobal_ = false;
+};
+
+} // namespace warpdesk::emulator

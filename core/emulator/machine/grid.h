@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/emulator/checks/finding_log.h"
+#include "core/emulator/emulator.h"
+#include "core/emulator/program/program.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace warpdesk::emulator {
+
+/// What one host thread finds and counts.
+struct Tally {
+    FindingLog findings;
+    std::vector<Counters> counters; ///< By instruction; empty unless all is checked.
+};
+
+/// What the host threads of a run share. Blocks start in order, so a block may wait for an earlier one.
+class Grid {
+public:
+    /// What a host thread knows of its blocks when none of them gets on.
+    struct Stall {
+        quint64 epoch = 0;      ///< It holds until global memory changes.
+        bool isStuck = false;   ///< They certainly cannot get on by themselves.
+        bool wantsMore = false; ///< They may wait for blocks that have not started, and there is room for those.
+    };
+    enum class Verdict : quint8 { KeepWaiting, StartMore, Deadlock };
+
+    Grid(const Program& program, const Launch& launch, int threads, qint64 maxOutputBytes);
+
+    [[nodiscard]] const Program& program() const { return program_; }
+    [[nodiscard]] const Launch& launch() const { return launch_; }
+    [[nodiscard]] int threads() const { return static_cast<int>(stalls_.size()); }
+
+    /// The number of a block that has not started.
+    [[nodiscard]] std::optional<qint64> claimBlock();
+    void noteFinishedBlock() { finished_.fetch_add(1, std::memory_order_relaxed); }
+    [[nodiscard]] qint64 finishedBlocks() const { return finished_; }
+
+    void halt() { isHalted_ = true; }
+    [[nodiscard]] bool isHalted() const { return isHalted_.load(std::memory_order_relaxed); }
+
+    /// Counts the rounds in which a block changed global memory.
+    [[nodiscard]] quint64 epoch() const { return epoch_; }
+    void noteGlobalWrite() { ++epoch_; }
+    [[nodiscard]] Verdict judge(int thread, const Stall& stall);
+    /// For a host thread that has no blocks left.
+    void retire(int thread);
+    /// Held for an ordered access that is wider than the host makes at once.
+    [[nodiscard]] std::mutex& wideAccessMutex() { return wideAccessMutex_; }
+
+    /// How many of these bytes may still be printed.
+    [[nodiscard]] qint64 reserveOutput(qint64 bytes);
+    void addOutput(qint64 block, QByteArray text);
+    /// In the order of the blocks, with a note if it was cut short.
+    [[nodiscard]] QByteArray takeOutput();
+
+private:
+    const Program& program_;
+    const Launch& launch_;
+    qint64 blocks_;
+    qint64 maxOutputBytes_;
+    std::atomic<bool> isHalted_ = false;
+    // These change all the time, so they keep off the cache line of what is only read.
+    alignas(64) std::atomic<qint64> started_ = 0;
+    std::atomic<qint64> finished_ = 0;
+    std::atomic<quint64> epoch_ = 1;
+    std::atomic<qint64> printed_ = 0;
+    std::mutex wideAccessMutex_;
+    std::mutex mutex_;
+    std::vector<std::optional<Stall>> stalls_; ///< By host thread; empty once it has retired.
+    std::vector<std::pair<qint64, QByteArray>> output_;
+};
+
+} // namespace warpdesk::emulator

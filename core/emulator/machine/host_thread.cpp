@@ -1,0 +1,90 @@
+#include "core/emulator/machine/host_thread.h"
+
+#include "core/emulator/machine/block.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace warpdesk::emulator {
+namespace {
+
+// What the largest GPUs hold at once.
+constexpr qint64 maxResidentThreads = qint64{160} * 2048;
+constexpr qint64 maxResidentBlocks = qint64{160} * 32;
+constexpr qint64 maxResidentBytes = qint64{1} << 30;
+
+std::size_t residentLimit(const Grid& grid) {
+    const Routine& kernel = grid.program().routines.front();
+    const auto threads = static_cast<qint64>(alignedUp(grid.launch().block.volume(), warpLanes));
+    // The checkers' records are several times as large as the shared memory that they watch.
+    const qint64 bytes =
+        threads * (256 + 8 * qint64{kernel.registers} + 2 * qint64{kernel.frameBytes}) +
+        static_cast<qint64>(grid.program().memory.sharedBytes()) * (2 + 28 / grid.program().sharedGranule);
+    return std::min({maxResidentBlocks, maxResidentThreads / threads, maxResidentBytes / bytes}) / grid.threads() + 1;
+}
+
+class HostThread {
+public:
+    HostThread(Grid& grid, int thread, Tally& tally) : grid_(grid), thread_(thread), tally_(tally) {}
+
+    void run() {
+        while (!grid_.isHalted() && (!running_.empty() || startBlock())) {
+            const quint64 epoch = grid_.epoch();
+            for (auto& block : running_) {
+                block->runRound();
+                if (block->isFinished()) {
+                    block->flushOutput();
+                    grid_.noteFinishedBlock();
+                    spare_ = std::move(block);
+                }
+            }
+            std::erase(running_, nullptr);
+            if (!running_.empty() && allAre(&StallWatch::isWaiting))
+                resolveStall(epoch);
+        }
+        for (const auto& block : running_)
+            block->flushOutput();
+        grid_.retire(thread_);
+    }
+
+private:
+    bool startBlock() {
+        const auto number = grid_.claimBlock();
+        if (!number)
+            return false;
+        running_.push_back(spare_ ? std::move(spare_) : std::make_unique<Block>(grid_, tally_));
+        running_.back()->start(*number);
+        return true;
+    }
+
+    [[nodiscard]] bool allAre(bool (StallWatch::*condition)() const) const {
+        return std::ranges::all_of(running_, [&](const auto& block) { return (block->stallWatch().*condition)(); });
+    }
+
+    void resolveStall(quint64 epoch) {
+        const std::size_t room = limit_ - running_.size();
+        const bool wantsMore = room > 0 && std::ranges::any_of(running_, &Block::pollsGlobalMemory);
+        switch (grid_.judge(thread_, {epoch, allAre(&StallWatch::isStuck), wantsMore})) {
+        case Grid::Verdict::KeepWaiting: return std::this_thread::yield();
+        case Grid::Verdict::Deadlock: return running_.front()->reportDeadlock();
+        case Grid::Verdict::StartMore:
+            for (std::size_t more = std::min(room, running_.size()); more > 0 && !grid_.isHalted() && startBlock();)
+                --more;
+        }
+    }
+
+    Grid& grid_;
+    int thread_;
+    Tally& tally_;
+    std::size_t limit_ = residentLimit(grid_);
+    std::vector<std::unique_ptr<Block>> running_;
+    std::unique_ptr<Block> spare_;
+};
+
+} // namespace
+
+void runBlocks(Grid& grid, int thread, Tally& tally) {
+    HostThread(grid, thread, tally).run();
+}
+
+} // namespace warpdesk::emulator

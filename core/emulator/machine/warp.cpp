@@ -1,0 +1,218 @@
+#include "core/emulator/machine/warp.h"
+
+#include "core/emulator/checks/unwritten.h"
+#include "core/emulator/machine/block.h"
+#include "core/emulator/machine/meeting.h"
+
+#include <QHash>
+
+namespace warpdesk::emulator {
+namespace {
+
+/// Passes of loops, and calls, before the next warp runs.
+constexpr int passesPerTurn = 256;
+/// A loop that does not look like a wait may still be one, so in the end it lets the warp's other lanes run.
+constexpr int turnsBeforeYielding = 64;
+constexpr std::size_t maxCallDepth = 1024;
+
+} // namespace
+
+Warp::Warp(Block& block, int index)
+    : block_(block), program_(block.grid().program()), index_(index), registers_(program_.routines.front().registers) {
+    for (int axis = 0; axis < 3; ++axis)
+        threadRegisters_.push_back(
+            lanesOf([&](int lane) { return coordinatesOf(threadOf(lane), block.grid().launch().block)[axis]; }));
+    threadRegisters_.push_back(lanesOf([&](int) { return index; }));
+    banks_ = {nullptr, program_.constants.data(), threadRegisters_.data(), block.coordinateRegisters()};
+}
+
+void Warp::start() {
+    const Routine& kernel = program_.routines.front();
+    live_ = static_cast<LaneMask>(lowBitsMask(static_cast<int>(block_.grid().launch().block.volume()) - threadOf(0)));
+    strands_.reset(live_, {.next = kernel.entry, .localEnd = kernel.frameBytes});
+    instruction_ = kernel.entry;
+    passesLeft_ = passesPerTurn;
+    longTurns_ = 0;
+    taints_.clean(0, allLanes);
+    asyncCopies_.clear();
+    if (kernel.frameBytes > 0)
+        allocateLocal(live_, 0, kernel.frameBytes);
+}
+
+Warp::Turn Warp::takeTurn() {
+    turn_ = Turn::None;
+    hasSeenNews_ = false;
+    for (isTurnOver_ = live_ == 0; !isTurnOver_;) {
+        const auto [strand, limit] = strands_.choose();
+        if (!strand)
+            return !strands_.wakeYielded() ? turn_ : hasSeenNews_ ? Turn::Looped : Turn::Polled;
+        turn_ = std::max(turn_, Turn::Ran);
+        limit_ = limit;
+        run(*strand);
+    }
+    return turn_;
+}
+
+void Warp::select(Strand& strand) {
+    strand_ = &strand;
+    instruction_ = strand.frame.next - 1;
+    banks_.front() = window_ = registers_.data() + strand.frame.firstRegister;
+}
+
+void Warp::run(Strand& strand) {
+    select(strand);
+    const Instruction* code = program_.code.data();
+    Counters* counters = block_.counters();
+    // Whatever takes lanes from the strand also ends this loop.
+    const LaneMask present = strand.lanes;
+    const int presentCount = std::popcount(present);
+    do {
+        instruction_ = strand.frame.next++;
+        const Instruction& instruction = code[instruction_];
+        if (counters) {
+            ++counters[instruction_].instructions;
+            counters[instruction_].activeLanes += presentCount;
+        }
+        LaneMask lanes = present;
+        if (instruction.guard)
+            lanes &= trueLanes(read(*instruction.guard)) ^ (instruction.guardIsNegated ? allLanes : 0);
+        if (hasTaints()) [[unlikely]]
+            executeAmongTaints(*this, instruction, lanes);
+        else if (lanes != 0)
+            instruction.action(*this, instruction, lanes);
+    } while (strand.frame.next < limit_);
+}
+
+Strand& Warp::detach(LaneMask lanes) {
+    limit_ = 0;
+    return strands_.split(*strand_, lanes);
+}
+
+void Warp::endTurn() {
+    limit_ = 0;
+    isTurnOver_ = true;
+}
+
+void Warp::jump(LaneMask lanes, int target) {
+    Strand& strand = lanes == strand_->lanes ? *strand_ : detach(lanes);
+    strand.frame.next = target;
+    if (target > instruction_)
+        return;
+    if (const quint64 polled = std::exchange(strand.polled, 0); polled != 0) {
+        if (polled == std::exchange(strand.polledBefore, polled)) {
+            strand.state = Strand::State::Yielded;
+            passesLeft_ = passesPerTurn;
+            limit_ = 0;
+            return;
+        }
+        hasSeenNews_ = true;
+    }
+    spendPass(strand);
+}
+
+void Warp::spendPass(Strand& strand) {
+    if (--passesLeft_ > 0)
+        return;
+    passesLeft_ = passesPerTurn;
+    longTurns_ = strands_.all().size() > 1 ? (longTurns_ + 1) % turnsBeforeYielding : 0;
+    if (longTurns_ == turnsBeforeYielding - 1)
+        strand.state = Strand::State::Yielded;
+    turn_ = Turn::Looped;
+    endTurn();
+}
+
+quint32 Warp::calleeLocalBegin() const {
+    return static_cast<quint32>(alignedUp(strand_->frame.localEnd, program_.frameAlignment));
+}
+
+void Warp::call(LaneMask lanes, int routine) {
+    const Routine& callee = program_.routines[routine];
+    const int firstRegister = strand_->frame.firstRegister + program_.routines[strand_->frame.routine].registers;
+    if (strand_->callers.size() == maxCallDepth || firstRegister + callee.registers > maxLiveRegisters)
+        return halt(Problem::OutOfBounds, firstLane(lanes),
+                    warpdesk::fill("the stack overflows, %1 calls deep.", strand_->callers.size()),
+                    "Check that the recursion ends.");
+    registers_.resize(std::max<std::size_t>(registers_.size(), firstRegister + callee.registers));
+    taints_.clean(firstRegister, lanes);
+    const quint32 begin = calleeLocalBegin();
+    Strand& strand = detach(lanes);
+    strand.callers.push_back(strand.frame);
+    strand.frame = {callee.entry, routine, firstRegister, begin, begin + callee.frameBytes};
+    spendPass(strand);
+}
+
+void Warp::leave(LaneMask lanes) {
+    if (strand_->callers.empty())
+        return exit(lanes);
+    taints_.clean(strand_->frame.firstRegister, lanes);
+    Strand& strand = detach(lanes);
+    strand.frame = strand.callers.back();
+    strand.callers.pop_back();
+}
+
+void Warp::exit(LaneMask lanes) {
+    block_.barriers().noteExit(threadOf(firstLane(lanes)), strand_->lastStore);
+    detach(lanes).lanes = 0;
+    live_ &= ~lanes;
+    hasSeenNews_ = true;
+    if (live_ != 0)
+        return completeMeetings(*this);
+    endTurn();
+    block_.noteWarpExit();
+}
+
+void Warp::fill(Operand result, LaneMask lanes, quint64 value) {
+    Lanes& target = write(result);
+    forEachLaneFast(lanes, [&](int lane) { target[lane] = value; });
+}
+
+TrackedMemory& Warp::memoryIn(Space space) {
+    return space == Space::Shared ? block_.sharedMemory() : local_;
+}
+
+bool Warp::allocateLocal(LaneMask lanes, quint64 begin, quint64 end) {
+    if (end > maxLocalBytes) {
+        halt(Problem::OutOfBounds, firstLane(lanes),
+             "the stack overflows the 512 KiB of local memory that a thread has.",
+             "Use smaller local arrays, and check that any recursion ends.");
+        return false;
+    }
+    if (end > localStride_) {
+        const std::size_t stride = alignedUp(std::max(end, std::min(2 * quint64{localStride_}, maxLocalBytes)), 32);
+        TrackedMemory larger(stride * warpLanes, block_.checksAll());
+        for (std::size_t lane = 0; lane < warpLanes; ++lane)
+            larger.copy(lane * stride, local_, lane * localStride_, localStride_);
+        local_ = std::move(larger);
+        localStride_ = static_cast<quint32>(stride);
+    }
+    forEachLane(lanes, [&](int lane) { local_.forget(std::size_t{localStride_} * lane + begin, end - begin); });
+    return true;
+}
+
+Finding* Warp::report(Problem problem) {
+    return block_.report({problem, instruction().line});
+}
+
+void Warp::halt(Problem problem, int lane, const QString& message, const QString& hint) {
+    if (Finding* finding = report(problem)) {
+        finding->message = warpdesk::fill("In %1, %2", block_.describeThread(threadOf(lane)), message);
+        finding->hint = hint;
+    }
+    block_.grid().halt();
+    endTurn();
+}
+
+std::size_t Warp::fingerprint(std::size_t seed) const {
+    seed = qHashMulti(seed, live_, passesLeft_, longTurns_);
+    if (live_ == 0)
+        return seed;
+    for (const Strand& strand : strands_.all()) {
+        seed = qHashMulti(seed, strand.lanes, static_cast<int>(strand.state), strand.polled, strand.polledBefore);
+        seed = qHashBits(&strand.frame, sizeof(Frame), seed);
+        seed = qHashBits(strand.callers.data(), strand.callers.size() * sizeof(Frame), seed);
+    }
+    seed = qHashBits(registers_.data(), registers_.size() * sizeof(Lanes), seed);
+    return qHashBits(local_.contents().data(), local_.contents().size(), seed);
+}
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "core/emulator/checks/finding_log.h"
+#include "core/emulator/checks/taint.h"
+#include "core/emulator/machine/async_copies.h"
+#include "core/emulator/machine/strands.h"
+
+namespace warpdesk::emulator {
+
+class Block;
+
+/// 32 threads: their registers and local memory, and the loop that runs their instructions.
+class Warp {
+public:
+    enum class Turn : quint8 {
+        None,   ///< It has exited, or waits for other warps.
+        Ran,    ///< Until it did one of those.
+        Looped, ///< For its share of the time.
+        Polled  ///< Only to find that what it waits for has not changed.
+    };
+
+    Warp(Block& block, int index);
+    /// Makes it a warp of the block that is starting.
+    void start();
+    Turn takeTurn();
+    [[nodiscard]] std::size_t fingerprint(std::size_t seed) const;
+
+    [[nodiscard]] Block& block() { return block_; }
+    [[nodiscard]] const Program& program() const { return program_; }
+    [[nodiscard]] int index() const { return index_; }
+    [[nodiscard]] int threadOf(int lane) const { return index_ * warpLanes + lane; }
+    /// Those that have not exited.
+    [[nodiscard]] LaneMask liveLanes() const { return live_; }
+    [[nodiscard]] Strands& strands() { return strands_; }
+    [[nodiscard]] AsyncCopies& asyncCopies() { return asyncCopies_; }
+
+    /// Makes a strand that waits the current one, at the instruction where it does.
+    void select(Strand& strand);
+    [[nodiscard]] Strand& strand() { return *strand_; }
+    [[nodiscard]] int instructionNumber() const { return instruction_; }
+    [[nodiscard]] const Instruction& instruction() const { return program_.code[instruction_]; }
+    /// A finding at the current instruction for the caller to word; null for a repeat.
+    [[nodiscard]] Finding* report(Problem problem);
+    /// Reports what ends the run. The message follows "In thread … of block …, ".
+    void halt(Problem problem, int lane, const QString& message, const QString& hint = {});
+
+    [[nodiscard]] const Lanes& read(Operand operand) const {
+        return banks_[static_cast<int>(operand.bank)][operand.index];
+    }
+    [[nodiscard]] Lanes& write(Operand result) { return window_[result.index]; }
+    void fill(Operand result, LaneMask lanes, quint64 value);
+
+    [[nodiscard]] bool hasTaints() const { return taints_.isActive(); }
+    /// Null unless one of the lanes is tainted.
+    [[nodiscard]] const Taint* taintOf(Operand operand, LaneMask lanes) const {
+        return hasTaints() && operand.isRegister() ? taints_.find(slotOf(operand), lanes) : nullptr;
+    }
+    void setTaint(Operand result, LaneMask lanes, const Taint* taint) {
+        taints_.assign(slotOf(result), lanes, taint, result.bits);
+    }
+
+    /// The block's shared memory, or the local memory of all lanes, one after the other.
+    [[nodiscard]] TrackedMemory& memoryIn(Space space);
+    [[nodiscard]] quint32 localStride() const { return localStride_; }
+    /// Gives the lanes unwritten local memory in that range. False, with the run halted, if the stack overflows.
+    bool allocateLocal(LaneMask lanes, quint64 begin, quint64 end);
+    /// Where the frame of a call from the current strand starts.
+    [[nodiscard]] quint32 calleeLocalBegin() const;
+
+    /// Gives the lanes a strand of their own, and has the warp choose again after this instruction.
+    Strand& detach(LaneMask lanes);
+    void jump(LaneMask lanes, int target);
+    /// The callee's frame must be allocated.
+    void call(LaneMask lanes, int routine);
+    /// Returns from a function, or exits from the kernel.
+    void leave(LaneMask lanes);
+    void exit(LaneMask lanes);
+    /// Notes what an atomic or volatile read saw. A loop that sees the same twice is waiting.
+    void notePoll(quint64 hash) { strand_->polled = (strand_->polled + hash) * 0x9e37'79b9'7f4a'7c15 | 1; }
+    void endTurn();
+
+private:
+    [[nodiscard]] std::size_t slotOf(Operand operand) const { return strand_->frame.firstRegister + operand.index; }
+    void run(Strand& strand);
+    void spendPass(Strand& strand);
+
+    Block& block_;
+    const Program& program_;
+    int index_;
+    LaneMask live_ = 0;
+    Strands strands_;
+    Strand* strand_ = nullptr;
+    int instruction_ = 0;
+    int limit_ = 0; ///< The strand runs while its next instruction is before this.
+    std::array<const Lanes*, 4> banks_{};
+    Lanes* window_ = nullptr;
+    int passesLeft_ = 0;
+    int longTurns_ = 0; ///< In a row, in which one of several strands kept looping.
+    Turn turn_ = Turn::None;
+    bool isTurnOver_ = false;
+    bool hasSeenNews_ = false;
+
+    std::vector<Lanes> registers_;
+    std::vector<Lanes> threadRegisters_;
+    RegisterTaints taints_;
+    TrackedMemory local_;
+    quint32 localStride_ = 0;
+    AsyncCopies asyncCopies_;
+};
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QByteArray>
+#include <QString>
+
+#include <array>
+#include <deque>
+#include <vector>
+
+namespace warpdesk::emulator {
+
+/// The spaces before Global are windows in the generic space, in this order. A global address is a generic one.
+enum class Space : quint8 { Shared, Local, Constant, Parameter, Global, Generic };
+
+constexpr quint64 windowBytes = quint64{1} << 24;
+constexpr quint64 maxLocalBytes = quint64{512} << 10;
+
+/// The generic address of a space's address 0.
+[[nodiscard]] constexpr quint64 windowOf(Space space) {
+    return space < Space::Global ? (static_cast<quint64>(space) + 1) * windowBytes : 0;
+}
+[[nodiscard]] constexpr Space spaceAt(quint64 genericAddress) {
+    const quint64 window = genericAddress / windowBytes - 1;
+    return window < static_cast<quint64>(Space::Global) ? static_cast<Space>(window) : Space::Global;
+}
+[[nodiscard]] const char* nameOf(Space space);
+
+/// A buffer or a variable.
+struct Region {
+    quint64 base = 0;
+    quint64 bytes = 0;
+    QString name;              ///< "buffer x", "variable tile".
+    std::byte* host = nullptr; ///< Null where each block or thread has its own copy.
+    quint64 offset = 0;        ///< Of a shared variable, in a block's memory.
+};
+
+/// Regions by rising address.
+struct Regions : std::vector<Region> {
+    [[nodiscard]] const Region* find(quint64 address) const;
+    /// The one that a stray address was probably meant for.
+    [[nodiscard]] const Region* nearest(quint64 address) const;
+};
+
+/// Places regions far apart, so that an index that leaves one does not land in the next.
+class MemoryMap {
+public:
+    explicit MemoryMap(int addressBits) : addressBits_(addressBits) {}
+
+    /// Null when the space is full. The region is valid until the next call. Without `host`, it holds zeros.
+    const Region* add(Space space, QString name, quint64 bytes, std::byte* host = nullptr);
+
+    [[nodiscard]] const Regions& in(Space space) const { return regions_[static_cast<std::size_t>(space)]; }
+    [[nodiscard]] int addressBits() const { return addressBits_; }
+    /// What a block must hold, padding included.
+    [[nodiscard]] quint64 sharedBytes() const { return sharedBytes_; }
+
+private:
+    int addressBits_;
+    std::array<Regions, 5> regions_;
+    std::deque<std::vector<std::byte>> storage_;
+    quint64 storedBytes_ = 0;
+    quint64 sharedBytes_ = 0;
+};
+
+} // namespace warpdesk::emulator

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "core/emulator/program/lanes.h"
+#include "core/emulator/program/memory_map.h"
+
+#include <functional>
+#include <memory>
+
+/// A kernel and all that it can call, decoded for one launch.
+namespace warpdesk::emulator {
+
+class Warp;
+struct Meeting;
+
+enum class Bank : quint8 {
+    Register, ///< Of the current call.
+    Constant,
+    Thread, ///< %tid.x, y and z, then %warpid.
+    Block   ///< %ctaid.x, y and z.
+};
+
+/// By default, the constant 0.
+struct Operand {
+    int index = 0;
+    Bank bank = Bank::Constant;
+    quint8 bits = 64; ///< 1 for a predicate.
+
+    [[nodiscard]] bool isRegister() const { return bank == Bank::Register; }
+};
+using Operands = std::vector<Operand>;
+
+/// "[base+offset]".
+struct Address {
+    Operand base;
+    quint64 offset = 0;
+    quint64 mask = ~quint64{0}; ///< The sum wraps at the width of an address.
+    Space space = Space::Generic;
+    bool isInFrame = false; ///< Counts from the start of the current call's local memory.
+};
+
+/// What makes an instruction wait for other lanes of its warp.
+struct Rendezvous {
+    std::size_t kind = 0;           ///< Lanes meet at instructions of one kind, which need not be one instruction.
+    std::optional<Operand> members; ///< Empty: the whole warp.
+    std::function<void(Warp&, const Meeting&)> complete;
+};
+
+struct Instruction {
+    /// Called with the lanes that pass the guard, if any do.
+    using Action = std::function<void(Warp&, const Instruction&, LaneMask)>;
+    enum class Role : quint8 { Other, Operation, Load, Atomic, CompareAndSwap };
+    /// Two accesses do not race if one is atomic and the other is not plain.
+    enum class Strength : quint8 { Plain, Volatile, Atomic };
+
+    Action action;
+    Operands results;
+    Operands values;  ///< The action passes on what is unwritten in these, and then sets the results' taint itself.
+    Operands sources; ///< These decide what happens, so an unwritten one is a finding.
+    std::vector<int> targets;
+    std::shared_ptr<const Rendezvous> rendezvous;
+    Role role = Role::Other;
+    Strength strength = Strength::Plain;
+    bool acquires = false;    ///< What its thread does next comes after the write that it read.
+    bool fallsThrough = true; ///< For the lanes that pass the guard.
+    bool isCounted = false;   ///< One of the instructions that a line of PTX becomes stands for it in the profile.
+    bool guardIsNegated = false;
+    std::optional<Operand> guard;
+    int line = 0;
+
+    [[nodiscard]] bool reachesNext() const { return fallsThrough || guard.has_value(); }
+};
+
+/// A function's results and then its parameters lie at the start of its frame, so that their sizes say where.
+using Signature = std::vector<quint32>;
+[[nodiscard]] constexpr quint32 slotBytes(quint32 parameterBytes) {
+    return static_cast<quint32>(alignedUp(parameterBytes + 1, 32));
+}
+
+struct Routine {
+    QString name;
+    int entry = -1; ///< -1 for a function with no body.
+    int registers = 0;
+    quint32 frameBytes = 0;
+    Signature signature;
+    Regions variables; ///< From the start of the frame.
+};
+
+/// Function pointers lie below all windows.
+constexpr quint64 firstRoutineAddress = 0x1000;
+constexpr quint64 routineAddressStep = 16;
+/// The race checker packs an instruction's number into this many bits.
+constexpr int instructionNumberBits = 22;
+/// Over all calls that a thread is in.
+constexpr int maxLiveRegisters = 1 << 18;
+
+struct Program {
+    MemoryMap memory;
+    std::vector<Instruction> code;
+    std::vector<Routine> routines; ///< The kernel is the first.
+    std::vector<Lanes> constants;
+    quint32 frameAlignment = 32;
+    int sharedGranule = 4; ///< No access that may reach shared memory is narrower.
+    bool acquires = false; ///< Whether any instruction does.
+};
+
+} // namespace warpdesk::emulator
