@@ -36,5 +36,5 @@ find_path(WARPDESK_CUDA_INCLUDE nvrtc.h REQUIRED
 warpdesk_sources(sources native)
 add_library(warpdesk-native STATIC ${sources})
 target_include_directories(warpdesk-native SYSTEM PUBLIC ${WARPDESK_CUDA_INCLUDE})
-target_link_libraries(warpdesk-native PUBLIC warpdesk-core)
+target_link_libraries(warpdesk-native PUBLIC warpdesk-core PRIVATE warpdesk-emulator)
 target_precompile_headers(warpdesk-native REUSE_FROM warpdesk-core)

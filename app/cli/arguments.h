@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/diagnostic.h"
+#include "core/launch/launch_spec.h"
 #include "core/workflow/build.h"
 
 namespace warpdesk::cli {
@@ -46,6 +48,12 @@ struct Arguments {
     std::optional<Dim3> block;
     int sharedBytes = 0;
     int dynamicSharedBytes = 0;
+
+    LaunchSpec launch;                        ///< Without `kernel`.
+    QString device;                           ///< To run on.
+    QList<std::pair<QString, QString>> saves; ///< An argument and a path.
+    bool isTimed = true;
+    bool wantsProfile = false;
 
     /// `build` with the tuning in its plan.
     [[nodiscard]] BuildOptions buildOptions() const;

@@ -1,6 +1,7 @@
 #include "app/cli/command_table.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/launch_options.h"
 #include "app/cli/option_values.h"
 #include "app/cli/remotes.h"
 #include "core/base/remote_command.h"
@@ -40,6 +41,16 @@ QList<Option> copyOptions(Arguments& arguments) {
     return {{"--via", "COMMAND", "Such as 'ssh gpubox'; required", collect(arguments.via, readText)},
             {"--to", "DIR", fill("Where its folder goes; default: %1", defaultCopyParent),
              store(arguments.output, readText)}};
+}
+
+QList<Option> runOptions(Arguments& arguments) {
+    const auto addSave = [&arguments](const QString& text) -> Result<> {
+        arguments.saves.append(WD_TRY(readAssignment(text, "N=FILE.npy")));
+        return {};
+    };
+    return {{"--save", "N=FILE.npy", "Write argument N as the kernel left it; repeatable", addSave},
+            switchOption("--no-timing", "Run the kernel once", arguments.isTimed, false),
+            switchOption("--profile", "Print the emulator's counters for each line", arguments.wantsProfile)};
 }
 
 } // namespace
@@ -82,6 +93,8 @@ QList<Subcommand> commandTable(Arguments& arguments) {
          0,
          {{"Options", {choiceOption<ManualForm>("--as", "man|bash|zsh|fish", "Default: man", arguments.manualForm)}}},
          runManual},
+        {"run", "Launch a kernel on a GPU, an OpenCL device or the emulator; verify and time it", 1,
+         withLaunchOptions(arguments, runOptions(arguments)), runRun},
     };
     for (Subcommand& command : commands)
         if (QStringList{"devices", "doctor", "compile", "run", "sweep"}.contains(command.name))

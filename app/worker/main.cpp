@@ -1,6 +1,8 @@
 #include "core/base/relay.h"
 #include "core/base/worker_server.h"
+#include "core/native/launch_service.h"
 #include "core/native/nvrtc_service.h"
+#include "core/native/opencl_programs.h"
 #include "core/native/services.h"
 
 #include <cstdio>
@@ -20,10 +22,15 @@ int main(int argc, char** argv) {
     server.answer<NvrtcCall>([&](const NvrtcCall& call) { return nvrtc.compile(call); });
     server.answer<CudaSurveyCall>(native::surveyCuda);
     server.answer<JitCall>(native::jit);
-    server.answer<LaunchCall>(native::launch);
     server.answer<TelemetryCall>(native::telemetry);
     server.answer<LibraryVersionCall>(native::libraryVersion);
     server.answer<OpenClSurveyCall>(native::surveyOpenCl);
-    server.answer<OpenClBuildCall>(native::buildOpenCl);
+    native::OpenClPrograms programs;
+    server.answer<OpenClBuildCall>([&](const OpenClBuildCall& call) { return programs.build(call); });
+    native::LaunchService launches(server, programs);
+    server.answer<LoadCall>([&](const LoadCall& call) { return launches.load(call); });
+    server.answer<StoreCall>([&](const StoreCall& call) { return launches.store(call); });
+    server.answer<LaunchCall>([&](const LaunchCall& call) { return launches.launch(call); });
+    server.answer<FetchCall>([&](const FetchCall& call) { return launches.fetch(call); });
     return server.serve();
 }

@@ -25,8 +25,7 @@ QString normalisedOpenClLog(QString log, const QString& name, qsizetype addedLin
 
 } // namespace
 
-Result<OpenClProgram> buildOpenCl(const StagedSource& source, const CompileOptions& options, int device,
-                                  WorkerPool& workers, const RunLimits& limits, Log& log) {
+Result<OpenClBuildCall> openClBuildCall(const StagedSource& source, const CompileOptions& options, int device) {
     QStringList flags{"-cl-kernel-arg-info"};
     if (options.fastMath)
         flags.append("-cl-fast-relaxed-math");
@@ -36,7 +35,12 @@ Result<OpenClProgram> buildOpenCl(const StagedSource& source, const CompileOptio
     // OpenCL splits its options at spaces, so macros go into the text.
     const QByteArray macros = macroDefinitions(WD_TRY(toolFlags({.macros = options.macros})).macros);
     call.files.first().text.prepend(macros + "#line 1 \"" + call.files.first().name.toUtf8() + "\"\n");
+    return call;
+}
 
+Result<OpenClProgram> buildOpenCl(const StagedSource& source, const CompileOptions& options, int device,
+                                  WorkerPool& workers, const RunLimits& limits, Log& log) {
+    const OpenClBuildCall call = WD_TRY(openClBuildCall(source, options, device));
     QElapsedTimer clock;
     clock.start();
     const auto reply = workers.lease(openClDeviceId(device))->call(call, limits, Worker::OnStop::Abandon);
@@ -48,7 +52,8 @@ Result<OpenClProgram> buildOpenCl(const StagedSource& source, const CompileOptio
     if (!reply)
         return tl::unexpected(reply.error());
 
-    const QString messages = normalisedOpenClLog(reply->log, source.files.first().name, macros.count('\n') + 1);
+    const qsizetype addedLines = call.files.first().text.count('\n') - source.files.first().text.count('\n');
+    const QString messages = normalisedOpenClLog(reply->log, source.files.first().name, addedLines);
     OpenClProgram program{reply->ok, {}, reply->kernels};
     // PoCL repeats the preprocessor's warnings.
     for (const Diagnostic& diagnostic : parseFrontEndLog(messages))

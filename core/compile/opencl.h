@@ -13,6 +13,10 @@ struct OpenClProgram {
     QByteArray ptx; ///< Where the device gives it.
 };
 
+/// What the worker is asked for such a build.
+[[nodiscard]] Result<OpenClBuildCall> openClBuildCall(const StagedSource& source, const CompileOptions& options,
+                                                      int device);
+
 /// Builds OpenCL C on the device with that ordinal. Macros, fast maths, level 0 and the extra flags apply.
 [[nodiscard]] Result<OpenClProgram> buildOpenCl(const StagedSource& source, const CompileOptions& options, int device,
                                                 WorkerPool& workers, const RunLimits& limits, Log& log);

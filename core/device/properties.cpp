@@ -101,6 +101,15 @@ Property describe(const OpenClDevice& device) {
              {"Largest work-group", toString(device.maxWorkGroupSize)}}};
 }
 
+Property describeEmulator() {
+    return {"emulator",
+            "PTX emulator on the CPU",
+            {{"Runs", "CUDA C++ and PTX, for x64 and x86, with no GPU or driver"},
+             {"Finds", "Illegal addresses, unwritten reads, data races, divergent barriers, deadlocks"},
+             {"Counts", "Instructions, memory sectors and bank conflicts for each line; it gives no times"},
+             {"Threads per block", toString(maxThreadsPerBlock)}}};
+}
+
 Property describeDriver(const CudaSurvey& survey) {
     Property property{"NVIDIA driver"};
     if (const auto& driver = survey.driver) {

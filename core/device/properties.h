@@ -25,6 +25,7 @@ struct Property {
 [[nodiscard]] Property describe(const Gpu& gpu);
 [[nodiscard]] Property describe(const Telemetry& telemetry);
 [[nodiscard]] Property describe(const OpenClDevice& device);
+[[nodiscard]] Property describeEmulator();
 [[nodiscard]] Property describeDriver(const CudaSurvey& survey);
 
 /// An indented list, for a terminal or a bug report.

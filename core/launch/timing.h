@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/fields.h"
+#include "core/launch/launch_spec.h"
 
 #include <QList>
 
@@ -13,10 +13,19 @@ struct Measurement {
     double median = 0;
     double min = 0;
     double max = 0;
-    double noise = 0; ///< The spread as a fraction of the median.
+    double noise = 0; ///< The interquartile range as a fraction of the median.
     int samples = 0;
     bool isSettled = false; ///< False when the time for measuring ran out first.
     WD_FIELDS(median, min, max, noise, samples, isSettled)
+};
+
+/// How hard a worker tries to time a kernel. The seconds are for each state of the cache.
+struct TimingPlan {
+    CacheState headline = CacheState::Cold;
+    bool measuresBoth = true;
+    double minSeconds = 0.1;
+    double maxSeconds = 1;
+    WD_FIELDS(headline, measuresBoth, minSeconds, maxSeconds)
 };
 
 /// Kernel times are from the device's own events.

@@ -36,7 +36,23 @@ struct CudaDriver {
     WD_FUNCTION(cuMemFree);
     WD_FUNCTION(cuMemcpyHtoD);
     WD_FUNCTION(cuMemcpyDtoH);
-    WD_FUNCTION(cuLaunchKernel);
+    WD_FUNCTION(cuMemcpyDtoD);
+    WD_FUNCTION(cuMemGetInfo);
+    WD_FUNCTION(cuMemHostAlloc);
+    WD_FUNCTION(cuMemHostGetDevicePointer);
+    WD_FUNCTION(cuCtxSetLimit);
+    WD_FUNCTION(cuFuncSetAttribute);
+    WD_FUNCTION(cuOccupancyMaxPotentialBlockSize);
+    WD_FUNCTION(cuOccupancyMaxActiveBlocksPerMultiprocessor);
+    WD_FUNCTION(cuOccupancyMaxPotentialClusterSize);
+    WD_FUNCTION(cuLaunchKernelEx);
+    WD_FUNCTION(cuStreamSynchronize);
+    WD_FUNCTION(cuEventCreate);
+    WD_FUNCTION(cuEventRecord);
+    WD_FUNCTION(cuEventQuery);
+    // The header's own name for it is that of a second version, which came with CUDA 12.8.
+    decltype(&::cuEventElapsedTime) eventElapsedTime =
+        resolve<decltype(::cuEventElapsedTime)>(*library, "cuEventElapsedTime");
 
     [[nodiscard]] QString errorName(CUresult result) const;
     [[nodiscard]] QString errorText(CUresult result) const;

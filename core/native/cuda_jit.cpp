@@ -1,51 +1,20 @@
 #include "core/native/cuda_driver.h"
+#include "core/native/jit_option_list.h"
 #include "core/native/services.h"
 
 #include <QScopeGuard>
 
 #include <cstring>
-#include <vector>
 
 namespace warpdesk::native {
 namespace {
-
-/// The driver takes its options as two parallel arrays, with numbers in place of pointers.
-struct OptionList {
-    std::vector<CUjit_option> keys;
-    std::vector<void*> values;
-
-    explicit OptionList(const JitOptions& options) {
-        add(CU_JIT_OPTIMIZATION_LEVEL, options.optimization);
-        add(CU_JIT_GENERATE_LINE_INFO, 1);
-        if (options.maxRegisters)
-            add(CU_JIT_MAX_REGISTERS, *options.maxRegisters);
-        if (options.threadsPerBlock)
-            add(CU_JIT_THREADS_PER_BLOCK, *options.threadsPerBlock);
-        // A CUjit_target is the number, plus 0x10000 for "a" and 0x20000 for "f".
-        if (options.target)
-            add(CU_JIT_TARGET, options.target->number + 0x10000 * static_cast<int>(options.target->variant));
-    }
-
-    void add(CUjit_option key, qsizetype number) {
-        keys.push_back(key);
-        values.push_back(reinterpret_cast<void*>(number)); // NOLINT(performance-no-int-to-ptr)
-    }
-
-    void addLog(CUjit_option key, CUjit_option sizeKey, QByteArray& buffer) {
-        keys.push_back(key);
-        values.push_back(buffer.data());
-        add(sizeKey, buffer.size());
-    }
-
-    [[nodiscard]] unsigned count() const { return static_cast<unsigned>(keys.size()); }
-};
 
 /// False if a log filled its buffer, and so may have been cut short.
 bool load(const CudaDriver& driver, const JitCall& call, qsizetype logBytes, CUmodule& module, JitReport& report) {
     QByteArray info(logBytes, '\0');
     QByteArray errors(logBytes, '\0');
-    OptionList options(call.options);
-    // Not in OptionList, since the linker refuses it.
+    JitOptionList options(call.options);
+    // Not in JitOptionList, since the linker refuses it.
     options.add(CU_JIT_FALLBACK_STRATEGY,
                 call.options.fallback == JitFallback::PreferPtx ? CU_PREFER_PTX : CU_PREFER_BINARY);
     options.add(CU_JIT_LOG_VERBOSE, 1);
@@ -92,7 +61,7 @@ std::optional<JitSymbol> readSymbol(const CudaDriver& driver, CUmodule module, J
 
 /// A loaded module does not give up its machine code. The driver's linker does, but compiles the PTX again.
 QByteArray linkCubin(const CudaDriver& driver, const JitCall& call) {
-    OptionList options(call.options);
+    JitOptionList options(call.options);
     CUlinkState state = nullptr;
     if (driver.cuLinkCreate(options.count(), options.keys.data(), options.values.data(), &state) != CUDA_SUCCESS)
         return {};

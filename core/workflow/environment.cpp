@@ -48,6 +48,7 @@ QList<Property> describe(const Environment& environment, const QMap<int, Telemet
         properties.append(describe(device));
     if (!environment.openCl.problem.isEmpty())
         properties.append({"OpenCL", environment.openCl.problem});
+    properties.append(describeEmulator());
 
     const Toolchain& toolchain = environment.toolchain;
     Property tools{"Toolkits and tools", toolchain.toolkits.isEmpty() ? "No CUDA toolkit found" : ""};

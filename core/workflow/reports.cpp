@@ -66,6 +66,8 @@ QJsonObject devicesJson(const Environment& environment, const QMap<int, Telemetr
         devices.append(gpuJson(gpu, telemetry));
     for (const OpenClDevice& device : environment.openCl.devices)
         devices.append(openClDeviceJson(device));
+    const Property emulator = describeEmulator();
+    devices.append(QJsonObject{{"id", emulator.label}, {"kind", "emulator"}, {"name", emulator.value}});
     QJsonArray toolkits;
     for (const Toolkit& toolkit : toolchain.toolkits)
         toolkits.append(toolkitJson(toolkit, cuda.driver));

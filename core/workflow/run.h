@@ -36,6 +36,8 @@ struct RunRequest {
     QString device;
     QString folder; ///< Where the launch's relative paths start.
     bool isTimed = true;
+    /// Arguments, by number or name, that the caller means to keep. One that is no buffer is refused before the launch.
+    QStringList wantedBuffers;
 };
 
 /// The shape that a kernel was launched in.
@@ -54,6 +56,7 @@ struct RunBuffer {
     Array array; ///< As the kernel left it.
     ArraySummary summary;
     bool isChanged = false;
+    qint64 fingerprint = 0; ///< By which a worker knows a changed buffer.
 };
 
 struct Verification {
@@ -85,6 +88,11 @@ struct Run {
     std::optional<ErrorKind> failure;
 
     [[nodiscard]] bool ok() const { return !failure; }
+    /// "cuda:0", or "cuda:0 on gpubox".
+    [[nodiscard]] QString place() const;
+    void fail(const Error& error);
+    /// A mismatch fails the run, and so do buffers that cannot be compared.
+    void addVerification(const RunBuffer& buffer, const QString& against, const Result<Comparison>& comparison);
 };
 
 /// Builds for the device, checks the launch against every limit, runs it, times it and verifies it.

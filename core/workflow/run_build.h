@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/launch_call.h"
 #include "core/workflow/run.h"
 
 /// The steps of runKernel, for callers that launch many builds with the same arguments.
@@ -12,12 +13,17 @@ struct DeviceBuild {
     std::shared_ptr<const Build> build;
 };
 
-/// Builds the one target that suits the device: the first of the request's that it can run, else its own. A failure is
-/// in the build. Any number of threads may call it at once.
+[[nodiscard]] DeviceKind deviceKindOf(const RunDevice& device);
+
+/// Builds one target: the first of the request's that the device can run, or its own if the request names none. If it
+/// can run none of them, the first is built, and runBuild refuses it. A failure is in the build. Any number of threads
+/// may call this at once.
 [[nodiscard]] DeviceBuild buildFor(const RunDevice& device, BuildRequest request, const BuildContext& context);
 
 /// The kernel that `name` means, as in LaunchSpec::kernel.
 [[nodiscard]] Result<Kernel> kernelToLaunch(const Build& build, const QString& name);
+/// Null for OpenCL C.
+[[nodiscard]] const ptx::Function* entryOf(const Build& build, const Kernel& kernel);
 
 /// What a launch's texts and files stand for. It serves every build whose kernel has the same signature.
 struct BoundArguments {
@@ -35,6 +41,12 @@ struct BoundArguments {
 /// Reads the launch's arguments, symbols and expected results. The build must have succeeded.
 [[nodiscard]] Result<BoundArguments> bindArguments(const DeviceBuild& built, const LaunchSpec& launch,
                                                    const QString& folder);
+
+/// The index of the buffer with that number or name.
+[[nodiscard]] Result<int> bufferNumbered(const QString& number, const QList<Argument>& arguments);
+
+/// A run that has come as far as its build.
+[[nodiscard]] Run runOf(const DeviceBuild& built, const BuildContext& context);
 
 struct RunMode {
     enum class Timed {

@@ -1,6 +1,6 @@
 #include "core/workflow/self_test.h"
 
-#include "core/launch/launch_call.h"
+#include "core/launch/launch_client.h"
 #include "core/workflow/build_all.h"
 #include "core/workflow/targets.h"
 
@@ -19,6 +19,31 @@ constexpr int additionBlock = 256;
 constexpr auto additionSource = R"(extern "C" __global__ void add(const unsigned* a, const unsigned* b, unsigned* sum) {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
     sum[i] = a[i] + b[i];
+}
+)";
+
+/// The same for the emulator, which must work where there is no compiler.
+constexpr auto additionPtx = R"(.version 6.0
+.target sm_50
+.address_size 64
+.visible .entry add(.param .u64 a, .param .u64 b, .param .u64 sum) {
+    .reg .u32 %block, %threads, %i, %x, %y;
+    .reg .u64 %at;
+    mov.u32 %block, %ctaid.x;
+    mov.u32 %threads, %ntid.x;
+    mov.u32 %i, %tid.x;
+    mad.lo.u32 %i, %block, %threads, %i;
+    ld.param.u64 %at, [a];
+    mad.wide.u32 %at, %i, 4, %at;
+    ld.u32 %x, [%at];
+    ld.param.u64 %at, [b];
+    mad.wide.u32 %at, %i, 4, %at;
+    ld.u32 %y, [%at];
+    add.u32 %x, %x, %y;
+    ld.param.u64 %at, [sum];
+    mad.wide.u32 %at, %i, 4, %at;
+    st.u32 [%at], %x;
+    ret;
 }
 )";
 
@@ -41,20 +66,32 @@ Verdict verdictOf(const Build& build, const QString& success) {
     return {build.ok() ? CheckStatus::Passed : CheckStatus::Failed, success};
 }
 
-LaunchArgument randomAddends() {
-    std::array<quint32, addendCount> values{};
-    QRandomGenerator::global()->generate(values.begin(), values.end());
-    return {QByteArray(reinterpret_cast<const char*>(values.data()), sizeof values), true};
+/// Two buffers of random addends, and one for their sums.
+LaunchCall additionLaunch() {
+    const auto buffer = [](const char* name, BufferSpec::Fill fill) {
+        return Argument{
+            .kind = Argument::Kind::Buffer,
+            .name = name,
+            .buffer = {ElementType::U32, addendCount, fill, toString(QRandomGenerator::global()->generate())}};
+    };
+    return {.grid = {addendCount / additionBlock},
+            .block = {additionBlock},
+            .arguments = {buffer("a", BufferSpec::Fill::Random), buffer("b", BufferSpec::Fill::Random),
+                          buffer("sum", BufferSpec::Fill::Zeros)}};
 }
 
-Verdict verifySums(const LaunchCall& call, const QByteArray& sums) {
-    if (sums.size() != call.arguments[0].bytes.size())
-        return {CheckStatus::Failed, fill("%1 came back.", byteSize(sums.size()))};
+Verdict verifySums(const LaunchCall& call, const LaunchReport& report) {
+    if (!report.findings.isEmpty())
+        return {CheckStatus::Failed, report.findings.first().message};
+    const QByteArray sums = report.buffers.value(2).bytes;
+    if (sums.isEmpty())
+        return {CheckStatus::Failed, "The kernel wrote no sums."};
+    const std::array addends{call.arguments[0].contents(), call.arguments[1].contents()};
     for (int index = 0; index < addendCount; ++index) {
         const auto element = [&](const QByteArray& bytes) {
             return qFromUnaligned<quint32>(bytes.constData() + index * sizeof(quint32));
         };
-        const quint32 expected = element(call.arguments[0].bytes) + element(call.arguments[1].bytes);
+        const quint32 expected = element(addends[0]) + element(addends[1]);
         if (element(sums) != expected)
             return {CheckStatus::Failed, fill("Sum %1 is %2; it should be %3.", index, element(sums), expected)};
     }
@@ -82,7 +119,9 @@ public:
         report("Compile", toolkit_ ? compileAddition() : noToolkit_);
         const Verdict gpu = driver();
         report("Driver", gpu);
-        const QList<Verdict> steps = gpu.status != CheckStatus::Passed || image_.isEmpty() ? QList<Verdict>() : add();
+        const QList<Verdict> steps = gpu.status != CheckStatus::Passed || image_.isEmpty()
+                                         ? QList<Verdict>()
+                                         : add(DeviceKind::Cuda, {.image = image_, .kernel = "add"});
         const QString reason = gpu.status != CheckStatus::Passed ? "There is no GPU to use."
                                : image_.isEmpty()                ? "The test kernel was not compiled."
                                                                  : "An earlier step failed.";
@@ -91,6 +130,7 @@ public:
         for (const char* name : {"cuFFT", "cuBLAS", "cuSPARSE", "cuRAND"})
             report(name, toolkit_ ? library(QString(name).toLower()) : noToolkit_);
         report("OpenCL", openCl());
+        report("Emulator", add(DeviceKind::Emulator, {.image = additionPtx, .kernel = "add"}).last());
         return checks_;
     }
 
@@ -162,23 +202,23 @@ private:
     }
 
     /// One finding for each of `gpuStepNames`, up to the first that failed.
-    [[nodiscard]] QList<Verdict> add() const {
-        const LaunchCall call{
-            options_.gpu,    image_,
-            "add",           {addendCount / additionBlock},
-            {additionBlock}, {randomAddends(), randomAddends(), {QByteArray(addendCount * sizeof(quint32), 0), true}}};
-        const WorkerPool::Lease worker = context_.deviceWorkers().lease(cudaDeviceId(options_.gpu));
-        const auto launched = worker->call(call, limits());
-        if (!launched)
-            return {failedWith(launched.error())};
+    [[nodiscard]] QList<Verdict> add(DeviceKind device, const LoadCall& program) const {
+        LaunchClient client(context_.deviceWorkers(), device,
+                            device == DeviceKind::Cuda ? options_.gpu : options_.openClDevice, limits());
         QList<Verdict> findings;
-        for (const double seconds : launched->stepSeconds)
-            findings.append({CheckStatus::Passed, fill("Took %1 ms", QString::number(seconds * 1000, 'f', 2))});
-        if (!launched->failure)
-            return findings << verifySums(call, launched->buffers.value(2));
-        // After a fault, every later call in that process fails too.
-        worker->restart();
-        return findings << failedWith(*launched->failure);
+        const auto passes = [&](const auto& report) {
+            for (const double seconds : report ? report->stepSeconds : QList<double>())
+                findings.append({CheckStatus::Passed, fill("Took %1 ms", QString::number(seconds * 1000, 'f', 2))});
+            if (report && !report->failure)
+                return true;
+            findings.append(failedWith(report ? *report->failure : report.error()));
+            return false;
+        };
+        if (!passes(client.load(program)))
+            return findings;
+        const LaunchCall call = additionLaunch();
+        const auto launched = client.launch(call);
+        return passes(launched) ? findings << verifySums(call, *launched) : findings;
     }
 
     [[nodiscard]] Verdict library(const QString& name) const {

@@ -101,6 +101,43 @@ CUresult cuCtxSynchronize() {
     return resultFrom("WARPDESK_DOUBLE_LAUNCH");
 }
 
+CUresult cuCtxSetLimit(CUlimit, size_t) {
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream) {
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent*, unsigned) {
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent, CUstream) {
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventQuery(CUevent) {
+    return CUDA_SUCCESS;
+}
+
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent, CUevent) {
+    *milliseconds = 0;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int* blocks, int* threads, CUfunction, CUoccupancyB2DSize, size_t, int) {
+    *blocks = 264;
+    *threads = 1024;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemGetInfo(size_t* free, size_t* total) {
+    cuDeviceTotalMem(free, 0);
+    return cuDeviceTotalMem(total, 0);
+}
+
 CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes) {
     *address = reinterpret_cast<CUdeviceptr>(std::malloc(bytes));
     return CUDA_SUCCESS;
@@ -122,13 +159,12 @@ CUresult cuMemcpyDtoH(void* target, CUdeviceptr source, size_t bytes) {
 }
 
 /// Whatever the kernel, this does the self-test's addition. WARPDESK_DOUBLE_LOST_THREADS leaves out the last sums.
-CUresult cuLaunchKernel(CUfunction, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned, unsigned,
-                        CUstream, void** parameters, void**) {
+CUresult cuLaunchKernelEx(const CUlaunchConfig* shape, CUfunction, void** parameters, void**) {
     const auto buffer = [&](int index) {
         return static_cast<unsigned*>(hostAddress(*static_cast<CUdeviceptr*>(parameters[index])));
     };
     const auto lost = static_cast<unsigned>(qEnvironmentVariableIntValue("WARPDESK_DOUBLE_LOST_THREADS"));
-    for (unsigned index = 0; index + lost < blocks * threads; ++index)
+    for (unsigned index = 0; index + lost < shape->gridDimX * shape->blockDimX; ++index)
         buffer(2)[index] = buffer(0)[index] + buffer(1)[index];
     return CUDA_SUCCESS;
 }

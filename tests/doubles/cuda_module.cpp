@@ -66,7 +66,8 @@ QJsonObject answerFor(const QString& key) {
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* keys, void** values) {
     // Only cubins come without options: the one that was just linked, or the self-test's, which no recording can know.
     if (count == 0) {
-        const QJsonObject addition{{"kernels", QJsonObject{{"add", QJsonObject()}}}};
+        const QJsonObject attributes{{QString::number(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), 1024}};
+        const QJsonObject addition{{"kernels", QJsonObject{{"add", attributes}}}};
         *module = new CUmod_st{justLinked.isEmpty() ? addition : std::exchange(justLinked, {})};
         return CUDA_SUCCESS;
     }

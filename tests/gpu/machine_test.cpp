@@ -1,5 +1,5 @@
 #include "core/arch/hardware_limits.h"
-#include "core/launch/launch_call.h"
+#include "core/launch/launch_client.h"
 #include "core/workflow/self_test.h"
 #include "tests/gpu/real_gpu.h"
 
@@ -82,10 +82,12 @@ private Q_SLOTS:
     }
 
     void aRefusedLaunchNamesItsStep() {
-        const LaunchCall call{0, hungryPtx(1), "hungry", {1}, {2048}, {{QByteArray(4, 0), true}}};
-        const auto report = realMachine().pipeline.workers.lease(cudaDeviceId(0))->call(call, {});
+        LaunchClient client(realMachine().pipeline.workers, DeviceKind::Cuda, 0, {});
+        QVERIFY(client.load({.image = hungryPtx(1), .kernel = "hungry"}));
+        const auto report = client.launch({.block = {2048}, .arguments = {{.bytes = QByteArray(8, 0)}}});
         QVERIFY(report && report->failure);
-        QCOMPARE(report->stepSeconds.size(), static_cast<int>(LaunchStep::Launch));
+        QCOMPARE(report->stepSeconds.size(),
+                 static_cast<int>(LaunchStep::Launch) - static_cast<int>(LaunchStep::Upload));
         QVERIFY2(report->failure->message.contains("CUDA_ERROR_INVALID_VALUE"), qPrintable(report->failure->message));
     }
 };

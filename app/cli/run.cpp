@@ -1,0 +1,123 @@
+#include "app/cli/commands.h"
+#include "app/cli/launch_options.h"
+#include "app/cli/run_text.h"
+#include "core/base/files.h"
+#include "core/launch/npy.h"
+#include "core/workflow/run_reports.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QJsonArray>
+
+#include <algorithm>
+
+namespace warpdesk::cli {
+namespace {
+
+/// Before the launch, so that a long run is not lost to a mistyped path.
+Result<> checkSavePaths(const Arguments& arguments) {
+    QStringList taken{fileIdentity(arguments.files.first())};
+    for (const QString& reference : arguments.launch.expected)
+        taken.append(fileIdentity(reference));
+    for (const auto& [number, path] : arguments.saves) {
+        const QFileInfo file(path);
+        if (taken.contains(fileIdentity(path)))
+            return fail(ErrorKind::BadInput,
+                        fill("Saving to %1 would replace the source, a reference or another result.", path),
+                        "Give --save another path.");
+        if ((file.exists() && !file.isFile()) || !file.dir().exists())
+            return fail(ErrorKind::BadInput,
+                        fill("Cannot write %1: %2.", path,
+                             file.exists() ? "it is not a plain file" : "its folder does not exist"),
+                        "Give --save another path.");
+        taken.append(fileIdentity(path));
+    }
+    return {};
+}
+
+/// A failed run's buffers are worth looking at, but never in place of an earlier result.
+void saveBuffers(const Run& run, const Arguments& arguments, Outcome& outcome) {
+    QJsonArray saved;
+    for (const auto& [number, path] : arguments.saves) {
+        const auto buffer = std::ranges::find_if(run.buffers, [&number = number](const RunBuffer& one) {
+            return number == toString(one.argument) || number == one.name;
+        });
+        if (buffer == run.buffers.end())
+            continue;
+        if (!run.ok() && QFileInfo::exists(path)) {
+            outcome.diagnostics.append(
+                {Severity::Note, fill("The run failed, so %1 is left as it was.", path), {}, 0, "not-saved"});
+        } else if (const Result<> written = writeNpy(path, buffer->array); !written) {
+            outcome.fail(written.error());
+        } else {
+            saved.append(path);
+            outcome.addLine("Wrote %1", path);
+        }
+    }
+    outcome.fields.insert("saved", saved);
+}
+
+void takeRun(const Run& run, bool namesDevice, const Arguments& arguments, Outcome& outcome) {
+    Build findings{.diagnostics = run.diagnostics, .log = run.log, .failure = run.failure};
+    if (namesDevice && run.device && run.build && run.build->ok())
+        for (Diagnostic& diagnostic : findings.diagnostics)
+            diagnostic.message.prepend(run.place() + ": ");
+    if (run.build && run.build->ok())
+        findings.diagnostics = run.build->diagnostics + findings.diagnostics;
+    outcome.take(findings);
+    outcome.text += runText(run);
+    if (arguments.wantsProfile)
+        outcome.text += profileText(run);
+}
+
+void compareRuns(const QList<Run>& runs, Outcome& outcome) {
+    const auto timed = std::ranges::find_if(runs, [](const Run& run) { return run.ok() && run.timing; });
+    const Run* reference = timed != runs.end() ? &*timed : nullptr;
+    QJsonArray reports;
+    for (const Run& run : runs) {
+        const auto faster = reference != nullptr ? speedUp(run, *reference) : std::nullopt;
+        QJsonObject report = runJson(run);
+        report.insert("device", run.device ? QJsonValue(run.device->id()) : QJsonValue());
+        report.insert("ok", run.ok());
+        report.insert("speedUp", faster
+                                     ? QJsonObject{{"kernel", faster->kernel}, {"withTransfers", faster->withTransfers}}
+                                     : QJsonValue());
+        reports.append(report);
+    }
+    outcome.fields.insert("runs", reports);
+    outcome.text += '\n' + comparisonText(runs, reference);
+}
+
+} // namespace
+
+Result<> runRun(const Arguments& arguments, Machine& machine, Outcome& outcome) {
+    outcome.fields = runJson({});
+    WD_TRY(checkSavePaths(arguments));
+    RunRequest request = WD_TRY(runRequestOf(arguments, machine));
+    request.isTimed = arguments.isTimed;
+    for (const auto& [number, path] : arguments.saves)
+        request.wantedBuffers.append(number);
+    const QList<BuildContext> contexts = machine.contexts(languageOf(request.build.path));
+
+    const bool compares = request.device == "all";
+    const QList<Run> runs = compares ? runEverywhere(request, contexts) : QList{runKernel(request, contexts.first())};
+    if (machine.context().stop.stop_requested())
+        return stopped();
+    const auto firstGood = std::ranges::find_if(runs, &Run::ok);
+    const Run& headline = firstGood != runs.end() ? *firstGood : runs.first();
+    outcome.fields = runJson(headline);
+    for (const Run& run : runs)
+        takeRun(run, compares, arguments, outcome);
+    if (compares)
+        compareRuns(runs, outcome);
+    if (arguments.wantsProfile && headline.ok() &&
+        std::ranges::all_of(runs, &QList<LineProfile>::isEmpty, &Run::profile))
+        outcome.diagnostics.append(
+            {.severity = Severity::Warning,
+             .message = "There is no profile: only the emulator counts, and only with all checks.",
+             .hint = "Use --device emulator --checks all."});
+    saveBuffers(headline, arguments, outcome);
+    return {};
+}
+
+} // namespace warpdesk::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <future>
+#include <stop_token>
+#include <thread>
+
+namespace warpdesk {
+
+/// Waits for a long computation that cannot be stopped itself. After a stop it goes on unseen, so it must own all that
+/// it uses.
+template <typename Work>
+[[nodiscard]] Result<std::invoke_result_t<Work>> abandonable(const std::stop_token& stop, Work work) {
+    std::packaged_task<std::invoke_result_t<Work>()> task(std::move(work));
+    auto result = task.get_future();
+    std::thread thread(std::move(task));
+    while (result.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+        if (stop.stop_requested()) {
+            thread.detach();
+            return stopped();
+        }
+    }
+    thread.join();
+    return result.get();
+}
+
+} // namespace warpdesk

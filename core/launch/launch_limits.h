@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/launch/entry_rules.h"
+#include "core/launch/launch_call.h"
+
+namespace warpdesk {
+
+/// The bytes of all the buffers among the arguments, held at the largest qint64.
+[[nodiscard]] qint64 bufferBytesOf(const QList<Argument>& arguments);
+
+/// Fails for the first limit of the kernel or the device that the launch exceeds, and names it: a driver would only
+/// say that a value is invalid. `device` is its id.
+[[nodiscard]] Result<> checkLimits(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
+                                   const QString& device);
+
+} // namespace warpdesk

@@ -1,0 +1,96 @@
+#include "core/launch/timing_sampler.h"
+#include "core/native/accelerator.h"
+
+#include <algorithm>
+
+namespace warpdesk::native {
+namespace {
+
+/// Repeats a kernel, each time from the same state.
+class Repeater {
+public:
+    Repeater(Accelerator& device, const LaunchJob& job, const QList<DeviceRegion>& changed)
+        : device_(device), job_(job), plan_(*job.call.timing), changed_(changed) {}
+
+    Result<> time(Timing& timing) {
+        const bool isCold = plan_.headline == CacheState::Cold;
+        if (isCold || plan_.measuresBoth)
+            scratch_ = WD_TRY(device_.allocate(device_.evictionBytes()));
+        WD_TRY(keepOriginals());
+        WD_TRY(warmUp());
+        if (!isCold || plan_.measuresBoth)
+            timing.warm = WD_TRY(measureIn(CacheState::Warm));
+        if (scratch_)
+            timing.cold = WD_TRY(measureIn(CacheState::Cold));
+        timing.kernel = isCold ? *timing.cold : *timing.warm;
+        return {};
+    }
+
+private:
+    /// A copy on the device restores a buffer far faster than the host can, but a large buffer leaves no room for one.
+    Result<> keepOriginals() {
+        for (const DeviceRegion& region : changed_)
+            if (const auto& original =
+                    originals_.emplace_back(device_.allocate(region.initial.size()).value_or(nullptr)))
+                WD_TRY(original->write(0, region.initial));
+        return {};
+    }
+
+    Result<double> runOnce(CacheState state) {
+        for (auto original = originals_.begin(); const DeviceRegion& region : changed_) {
+            WD_TRY(*original ? region.memory->copy(region.offset, **original, region.initial.size())
+                             : region.memory->write(region.offset, region.initial));
+            ++original;
+        }
+        if (state == CacheState::Cold)
+            WD_TRY(device_.evictCache(*scratch_));
+        return device_.run(job_, true);
+    }
+
+    /// An idle device takes some milliseconds to raise its clocks.
+    Result<> warmUp() {
+        job_.onProgress({"Warming up"});
+        QElapsedTimer clock;
+        clock.start();
+        do {
+            WD_TRY(runOnce(CacheState::Warm));
+        } while (secondsOf(clock) < plan_.minSeconds / 4);
+        return {};
+    }
+
+    Result<Measurement> measureIn(CacheState state) {
+        constexpr double reportInterval = 0.1;
+        const QString activity = fill("Timing the kernel with a %1 cache", state == CacheState::Cold ? "cold" : "warm");
+        QElapsedTimer clock;
+        clock.start();
+        double nextReport = 0;
+        const auto sample = [&] {
+            if (const double spent = secondsOf(clock); spent >= nextReport) {
+                job_.onProgress({activity, std::min(1.0, spent / plan_.maxSeconds)});
+                nextReport = spent + reportInterval;
+            }
+            return runOnce(state);
+        };
+        return measure(plan_, sample, [&] { return secondsOf(clock); });
+    }
+
+    Accelerator& device_;
+    const LaunchJob& job_;
+    const TimingPlan& plan_;
+    const QList<DeviceRegion>& changed_;
+    std::vector<std::unique_ptr<DeviceMemory>> originals_;
+    std::unique_ptr<DeviceMemory> scratch_;
+};
+
+} // namespace
+
+Result<> timeKernel(Accelerator& device, const LaunchJob& job, const QList<DeviceRegion>& changed, Timing& timing) {
+    auto repeater = std::make_unique<Repeater>(device, job, changed);
+    const Result<> timed = repeater->time(timing);
+    // Freeing its memory would wait for the kernel.
+    if (!timed && timed.error().kind == ErrorKind::TimedOut)
+        std::ignore = repeater.release();
+    return timed;
+}
+
+} // namespace warpdesk::native

@@ -1,0 +1,119 @@
+#include "core/workflow/run_findings.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include <map>
+
+namespace warpdesk {
+namespace {
+
+class PtxOrigins {
+public:
+    explicit PtxOrigins(const Build& build)
+        : build_(build), isPtx_(languageOf(build.file) == Language::Ptx),
+          sources_(build.module && !isPtx_ ? ptx::SourceMap(*build.module) : ptx::SourceMap()) {}
+
+    /// The line is 0 where it is unknown.
+    [[nodiscard]] SourceLine of(int ptxLine) const {
+        if (isPtx_ && ptxLine > 0)
+            return {build_.file, build_.ptxLines.originalLine(ptxLine)};
+        return firstOwnLine(sources_.originOf(ptxLine), build_.sources).value_or(SourceLine{build_.file});
+    }
+
+private:
+    const Build& build_;
+    bool isPtx_;
+    ptx::SourceMap sources_;
+};
+
+void addCounters(const Counters& more, Counters& total) {
+    std::apply([&](auto&... sum) { std::apply([&](auto... part) { ((sum += part), ...); }, more.fields()); },
+               total.fields());
+}
+
+QString nameOtherPlace(const SourceLine& other, int ptxLine, const QString& ownFile) {
+    if (other.line == 0)
+        return fill("PTX line %1", ptxLine);
+    return other.file == ownFile ? fill("line %1", other.line)
+                                 : fill("line %1 of %2", other.line, QFileInfo(other.file).fileName());
+}
+
+/// The driver prints one line for each thread that failed one.
+Diagnostics failedAssertions(const QByteArray& printed, const DeviceBuild& built) {
+    static const QRegularExpression assertion(
+        R"(^(.*?):(\d+): .*: block: (\[.*?\]), thread: (\[.*?\]) Assertion `(.*)` failed\.$)",
+        QRegularExpression::MultilineOption);
+    Diagnostics found;
+    QList<qint64> threads;
+    QStringList sites;
+    for (const auto& match : assertion.globalMatch(QString::fromUtf8(printed))) {
+        const QString site = match.captured(1) + match.captured(2) + match.captured(5);
+        if (!sites.contains(site)) {
+            sites.append(site);
+            found.append({.message = fill("The assertion `%1` failed in block %2, thread %3", match.captured(5),
+                                          match.captured(3), match.captured(4)),
+                          .file = built.prepared.source.restorePaths(match.captured(1)),
+                          .line = match.captured(2).toInt(),
+                          .code = "assert"});
+            threads.append(0);
+        }
+        ++threads[sites.indexOf(site)];
+    }
+    for (qsizetype index = 0; index < found.size(); ++index)
+        found[index].message +=
+            threads[index] > 1 ? fill(", and in %1.", counted(threads[index] - 1, "other thread")) : QString(".");
+    return found;
+}
+
+} // namespace
+
+Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
+    if (findings.isEmpty())
+        return {};
+    const PtxOrigins origins(build);
+    Diagnostics placed;
+    for (const Finding& finding : findings) {
+        const SourceLine own = origins.of(finding.ptxLine);
+        const SourceLine other = origins.of(finding.otherPtxLine);
+        QString message = finding.message;
+        if (finding.otherPtxLine > 0)
+            message += fill(" The %1 is at %2.", finding.code == "data-race" ? "other access" : "other place",
+                            nameOtherPlace(other, finding.otherPtxLine, own.file));
+        if (finding.count > 1)
+            message += fill(" It happened %1 times.", finding.count);
+        placed.append({finding.isWarning ? Severity::Warning : Severity::Error, message, own.file, own.line,
+                       finding.code, finding.hint, finding.ptxLine});
+        if (finding.otherPtxLine > 0)
+            placed.append({Severity::Note, finding.otherMessage, other.file, other.line, {}, {}, finding.otherPtxLine});
+    }
+    return placed;
+}
+
+QList<LineProfile> placeProfile(const QList<PtxLineCounters>& profile, const Build& build) {
+    if (profile.isEmpty())
+        return {};
+    const PtxOrigins origins(build);
+    std::map<std::pair<QString, int>, Counters> lines;
+    for (const auto& [ptxLine, counters] : profile)
+        if (const SourceLine source = origins.of(ptxLine); source.line > 0)
+            addCounters(counters, lines[{source.file, source.line}]);
+    QList<LineProfile> placed;
+    for (const auto& [source, counters] : lines)
+        placed.append({{source.first, source.second}, counters});
+    return placed;
+}
+
+Diagnostics explainFailure(const LaunchReport& report, const DeviceBuild& built) {
+    if (const Diagnostics assertions = failedAssertions(report.errors, built); !assertions.isEmpty())
+        return assertions;
+    Diagnostic failure = toDiagnostic(*report.failure, built.build->file);
+    if (report.failure->kind == ErrorKind::Rejected && built.device.kind != RunDevice::Kind::Emulator) {
+        failure.code = "kernel-fault";
+        if (built.device.kind == RunDevice::Kind::Cuda)
+            failure.hint = (failure.hint + " A run on the emulator names the line.").trimmed();
+    }
+    return {failure};
+}
+
+} // namespace warpdesk

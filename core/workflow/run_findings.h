@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/launch/launch_call.h"
+#include "core/workflow/run_build.h"
+
+/// What a worker reported, in terms of the user's files and lines.
+namespace warpdesk {
+
+/// The other place of a finding is named in its message, and follows it as a note.
+[[nodiscard]] Diagnostics placeFindings(const QList<Finding>& findings, const Build& build);
+
+/// By file and line. An instruction with no line in the user's files is left out.
+[[nodiscard]] QList<LineProfile> placeProfile(const QList<PtxLineCounters>& profile, const Build& build);
+
+/// Why a launch failed on the device. Each assertion that the driver printed is an error at its own line.
+[[nodiscard]] Diagnostics explainFailure(const LaunchReport& report, const DeviceBuild& built);
+
+} // namespace warpdesk

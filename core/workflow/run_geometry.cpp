@@ -1,0 +1,79 @@
+#include "core/workflow/run_geometry.h"
+
+#include "core/launch/grouping.h"
+#include "core/launch/guard.h"
+
+namespace warpdesk {
+
+Result<GeometryPlan> GeometryPlan::make(const DeviceBuild& built, const LaunchSpec& launch) {
+    const Build& build = *built.build;
+    GeometryPlan plan;
+    plan.kernel = WD_TRY(kernelToLaunch(build, launch.kernel));
+    plan.launch_ = launch;
+    plan.file_ = build.file;
+    WD_TRY(checkGrouping(launch));
+    const ptx::Function* entry = entryOf(build, plan.kernel);
+    if (entry != nullptr)
+        plan.rules = rulesOf(*build.module, *entry);
+    if (!launch.size)
+        return plan;
+
+    QList<QByteArray> sources;
+    for (const StagedFile& file : built.prepared.source.files)
+        sources.append(file.text);
+    const QStringList& macros =
+        entry != nullptr ? built.prepared.flags.macros : built.prepared.request.options.compile.macros;
+    plan.threads_ = WD_TRY(threadsFor(launch, macros, sources));
+    const bool hasOneEach = plan.threads_ == launch.size;
+    if (launch.guard && !hasOneEach)
+        return fail(ErrorKind::BadInput,
+                    "The guard cannot tell which elements a thread takes, when it takes more than one.",
+                    "Check the bounds in the kernel itself.");
+    plan.canGuard_ = hasOneEach && entry != nullptr && !whyNoGuard(*build.module, *entry);
+    return plan;
+}
+
+std::optional<Dim3> GeometryPlan::fixedBlock() const {
+    return launch_.block ? launch_.block : rules.requiredBlock;
+}
+
+Result<Geometry> GeometryPlan::withBlock(Dim3 block) const {
+    if (launch_.grid)
+        return Geometry{*launch_.grid, block};
+    const Dim3 cluster = launch_.cluster.value_or(rules.requiredCluster.value_or(Dim3()));
+    const Dim3 blocks = WD_TRY(gridCovering(threads_, block, cluster));
+    const Dim3 grid = rules.gridCountsClusters ? WD_TRY(gridCovering(blocks, cluster)) : blocks;
+    return Geometry{grid, block, std::nullopt, extraThreads(threads_, blocks, block), launch_.guard, canGuard_};
+}
+
+Result<Geometry> GeometryPlan::on(const KernelFacts& facts) const {
+    if (launch_.block)
+        return withBlock(*launch_.block);
+    const Dim3 bound = rules.maxBlock.value_or(Dim3{facts.preferredThreads});
+    const auto threads = static_cast<int>(std::min<qint64>(facts.preferredThreads, bound.volume()));
+    // A bound of several dimensions is the shape that its author had in mind.
+    const bool isShaped = bound.volume() == threads && bound.x != threads && threads_.volume() != threads_.x;
+    const Dim3 chosen = isShaped ? bound : shapeBlock(threads, threads_, facts.maxBlock);
+    Geometry geometry = WD_TRY(withBlock(fixedBlock().value_or(facts.requiredBlock.value_or(chosen))));
+    geometry.minGridSize = facts.minGridSize;
+    return geometry;
+}
+
+Diagnostic GeometryPlan::noteOnExtraThreads(const Geometry& geometry) const {
+    return {.severity = Severity::Note,
+            .message =
+                fill("Rounding the grid up adds %1 beyond the problem size.", counted(geometry.extraThreads, "thread")),
+            .file = file_,
+            .code = "extra-threads",
+            .hint = geometry.isGuarded  ? "The guard ends them at once."
+                    : geometry.canGuard ? "If the kernel does not check its bounds, the guard (--guard) adds the check."
+                                        : "The kernel has to check its bounds."};
+}
+
+Result<std::optional<Geometry>> plannedGeometry(const DeviceBuild& built, const LaunchSpec& launch) {
+    const GeometryPlan plan = WD_TRY(GeometryPlan::make(built, launch));
+    const auto block = plan.fixedBlock();
+    return block ? std::optional(WD_TRY(plan.withBlock(*block))) : std::nullopt;
+}
+
+} // namespace warpdesk

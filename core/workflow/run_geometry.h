@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/launch/entry_rules.h"
+#include "core/launch/launch_call.h"
+#include "core/workflow/run_build.h"
+
+namespace warpdesk {
+
+/// How a launch groups its threads, as far as the build decides it.
+class GeometryPlan {
+public:
+    [[nodiscard]] static Result<GeometryPlan> make(const DeviceBuild& built, const LaunchSpec& launch);
+
+    /// The launch's own, or the one that the kernel requires.
+    [[nodiscard]] std::optional<Dim3> fixedBlock() const;
+    [[nodiscard]] Result<Geometry> withBlock(Dim3 block) const;
+    /// With the device's choice of a block, where the launch leaves that open.
+    [[nodiscard]] Result<Geometry> on(const KernelFacts& facts) const;
+    /// Says that rounding up added threads, and what can be done about them.
+    [[nodiscard]] Diagnostic noteOnExtraThreads(const Geometry& geometry) const;
+
+    Kernel kernel;
+    EntryRules rules;
+
+private:
+    LaunchSpec launch_;
+    QString file_;
+    Dim3 threads_;
+    bool canGuard_ = false;
+};
+
+} // namespace warpdesk

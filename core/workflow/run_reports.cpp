@@ -1,0 +1,119 @@
+#include "core/workflow/run_reports.h"
+
+#include "core/workflow/reports.h"
+
+#include <QJsonArray>
+
+#include <cmath>
+
+namespace warpdesk {
+namespace {
+
+QJsonArray extentsJson(const Dim3& dim) {
+    return {dim.x, dim.y, dim.z};
+}
+
+/// JSON has no word for these.
+QJsonValue finiteOrNull(double number) {
+    return std::isfinite(number) ? QJsonValue(number) : QJsonValue();
+}
+
+QJsonObject measurementJson(const Measurement& measurement) {
+    return {{"medianSeconds", measurement.median}, {"minSeconds", measurement.min},
+            {"maxSeconds", measurement.max},       {"noise", measurement.noise},
+            {"samples", measurement.samples},      {"settled", measurement.isSettled}};
+}
+
+QJsonValue launchJson(const Run& run) {
+    if (!run.device || !run.geometry)
+        return {};
+    const Geometry& geometry = *run.geometry;
+    return QJsonObject{{"device", run.device->id()},
+                       {"deviceName", run.device->name},
+                       {"host", jsonOrNull(run.host)},
+                       {"kernel", run.kernel},
+                       {"arch", jsonOrNull(run.build->architecture)},
+                       {"grid", extentsJson(geometry.grid)},
+                       {"block", extentsJson(geometry.block)},
+                       {"minGridSize", jsonOrNull(geometry.minGridSize)},
+                       {"extraThreads", geometry.extraThreads},
+                       {"guarded", geometry.isGuarded}};
+}
+
+QJsonObject runBufferJson(const RunBuffer& buffer) {
+    QJsonArray shape;
+    for (const qint64 extent : buffer.array.shape)
+        shape.append(extent);
+    return {{"argument", buffer.argument},
+            {"name", buffer.name},
+            {"type", toString(buffer.array.type)},
+            {"count", buffer.array.count()},
+            {"shape", shape},
+            {"changed", buffer.isChanged},
+            {"min", finiteOrNull(buffer.summary.min)},
+            {"max", finiteOrNull(buffer.summary.max)},
+            {"mean", finiteOrNull(buffer.summary.mean)},
+            {"nanCount", buffer.summary.nanCount}};
+}
+
+QJsonObject verificationJson(const Verification& verification) {
+    const Comparison& comparison = verification.comparison;
+    const QJsonObject first{{"index", comparison.firstMismatch},
+                            {"actual", comparison.firstActual},
+                            {"expected", comparison.firstExpected}};
+    return {{"argument", verification.argument},
+            {"against", verification.against},
+            {"ok", comparison.matches()},
+            {"count", comparison.count},
+            {"mismatches", comparison.mismatches},
+            {"firstMismatch", comparison.matches() ? QJsonValue() : first},
+            {"largestError", finiteOrNull(comparison.largestError)},
+            {"sumOfSquaredErrors", finiteOrNull(comparison.sumOfSquaredErrors)}};
+}
+
+QJsonObject lineProfileJson(const LineProfile& line) {
+    QJsonObject object = toCbor(line.counters).toJsonValue().toObject();
+    object.insert("file", line.source.file);
+    object.insert("line", line.source.line);
+    return object;
+}
+
+template <typename Item>
+QJsonArray jsonArrayOf(const QList<Item>& items, QJsonObject (*convert)(const Item&)) {
+    QJsonArray array;
+    for (const Item& item : items)
+        array.append(convert(item));
+    return array;
+}
+
+} // namespace
+
+QString preciseDuration(double seconds) {
+    const auto [value, unit] = seconds < 0.9995e-3 ? std::pair{seconds * 1e6, "µs"}
+                               : seconds < 0.9995  ? std::pair{seconds * 1e3, "ms"}
+                                                   : std::pair{seconds, "s"};
+    return fill("%1 %2", QString::number(value, 'f', value < 9.995 ? 2 : value < 99.95 ? 1 : 0), unit);
+}
+
+QJsonObject timingJson(const Timing& timing) {
+    QJsonObject object = measurementJson(timing.kernel);
+    object.insert("cold", timing.cold ? measurementJson(*timing.cold) : QJsonValue());
+    object.insert("warm", timing.warm ? measurementJson(*timing.warm) : QJsonValue());
+    object.insert("uploadSeconds", timing.uploadSeconds);
+    object.insert("downloadSeconds", timing.downloadSeconds);
+    object.insert("bytesMoved", timing.bytesMoved);
+    object.insert("bytesPerSecond", timing.bytesPerSecond());
+    object.insert("peakBytesPerSecond", jsonOrNull(timing.peakBytesPerSecond));
+    return object;
+}
+
+QJsonObject runJson(const Run& run) {
+    return {{"launch", launchJson(run)},
+            {"output", run.output},
+            {"timing", run.timing ? timingJson(*run.timing) : QJsonValue()},
+            {"buffers", jsonArrayOf(run.buffers, runBufferJson)},
+            {"verifications", jsonArrayOf(run.verifications, verificationJson)},
+            {"profile", jsonArrayOf(run.profile, lineProfileJson)}};
+}
+
+} // namespace warpdesk
