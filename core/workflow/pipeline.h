@@ -3,6 +3,7 @@
 #include "core/base/stage_cache.h"
 #include "core/compile/assembler.h"
 #include "core/inspect/sass.h"
+#include "core/workflow/known_kernels.h"
 
 namespace warpdesk {
 
@@ -14,6 +15,7 @@ struct Pipeline {
     StageCache<Translation> translations;
     StageCache<Assembly> assemblies;
     StageCache<Disassembly> disassemblies;
+    KnownKernels knownKernels;
 };
 
 } // namespace warpdesk
