@@ -13,8 +13,7 @@ Result<> LaunchService::loadSteps(const LoadCall& call, LoadReport& report) {
         server_.report({"Starting " + id});
         device_ = call.device == DeviceKind::Cuda     ? WD_TRY(openCudaDevice(call.ordinal))
                   : call.device == DeviceKind::OpenCl ? WD_TRY(openOpenClDevice(call.ordinal, programs_))
-                                                      : WD_TRY(Result<std::unique_ptr<LaunchDevice>>(
-                                                            fail(ErrorKind::Missing, "This worker has no emulator.")));
+                                                      : openEmulator();
         deviceId_ = id;
     }
     report.stepSeconds.append(secondsOf(clock));

@@ -1,0 +1,70 @@
+#include "core/arch/hardware_limits.h"
+#include "core/emulator/emulator.h"
+#include "core/launch/host_memory.h"
+#include "core/native/launch_device.h"
+
+#include <limits>
+
+namespace warpdesk::native {
+namespace {
+
+class EmulatorDevice final : public LaunchDevice {
+public:
+    Result<> load(const LoadCall& call, LoadReport& report) override {
+        constexpr int mostGridRows = 65535;
+        report.isReused = call.image == module_.text;
+        if (!report.isReused)
+            module_ = ptx::parse(call.image);
+        kernel_ = call.kernel;
+        const qint64 free = freeHostBytes();
+        report.facts = {.deviceMaxThreads = maxThreadsPerBlock,
+                        .kernelMaxThreads = maxThreadsPerBlock,
+                        .maxBlock = {maxThreadsPerBlock, maxThreadsPerBlock, maxBlockDepth},
+                        .maxGrid = {std::numeric_limits<int>::max(), mostGridRows, mostGridRows},
+                        .preferredThreads = 256,
+                        // The most that any GPU has, whatever the target.
+                        .maxSharedBytes = limitsOf({90}).sharedBytesPerBlock.value_or(maxStaticSharedBytes),
+                        .freeBytes = free,
+                        .maxBufferBytes = free,
+                        .hostCopies = 3};
+        return {};
+    }
+
+    Result<> launch(const LaunchJob& job, LaunchReport& report) override {
+        const LaunchCall& call = job.call;
+        emulator::Launch launch{kernel_, call.grid, call.block, call.dynamicSharedBytes, {}, call.symbols, call.checks};
+        for (qsizetype index = 0; index < job.inputs.size(); ++index)
+            launch.parameters.append({call.arguments[index].name, job.inputs[index], job.isBuffer(index)});
+
+        job.onProgress({LaunchCall::running});
+        QElapsedTimer clock;
+        clock.start();
+        const auto outcome =
+            emulator::emulate(module_, std::move(launch), {.timeout = job.timeout(), .onProgress = job.onProgress});
+        if (!outcome)
+            return tl::unexpected(outcome.error().kind == ErrorKind::TimedOut ? job.timedOut() : outcome.error());
+
+        report = {.stepSeconds = {0, secondsOf(clock), 0},
+                  .output = outcome->output,
+                  .findings = outcome->findings,
+                  .profile = outcome->profile};
+        for (qsizetype index = 0; outcome->isComplete && index < job.inputs.size(); ++index) {
+            const bool isChanged = job.isBuffer(index) && outcome->buffers[index] != job.inputs[index];
+            report.buffers.append(
+                {.isChanged = isChanged, .bytes = isChanged ? outcome->buffers[index] : QByteArray()});
+        }
+        return {};
+    }
+
+private:
+    ptx::Module module_;
+    QString kernel_;
+};
+
+} // namespace
+
+std::unique_ptr<LaunchDevice> openEmulator() {
+    return std::make_unique<EmulatorDevice>();
+}
+
+} // namespace warpdesk::native
