@@ -21,7 +21,9 @@ struct Trial {
     std::optional<Resources> resources;
     std::optional<double> occupancy;
     std::optional<Timing> timing;
-    QString ranOn;
+    QString ranOn;                ///< "cuda:0 on gpubox".
+    std::optional<Dim3> block;    ///< What the occupancy is for.
+    std::optional<Error> failure; ///< `problem`, with its kind and remedy.
 
     [[nodiscard]] bool ok() const { return status == Status::Compiled || status == Status::Ran; }
 };
@@ -33,12 +35,14 @@ struct Sweep {
     std::optional<qsizetype> best; ///< The fastest trial that was timed and gave the right output.
     Diagnostics diagnostics;
     std::optional<ErrorKind> failure; ///< After a stop, what was done is kept.
+    Log log;
 };
 
 constexpr qsizetype maxSweepVariants = 4096;
 
 /// Checks the values against the name. "none" is a value for maxnreg and minnctapersm.
 [[nodiscard]] Result<> checkAxis(const SweepAxis& axis);
+[[nodiscard]] bool variesMacro(const SweepAxis& axis);
 /// Checks each axis, and the product against the limit.
 [[nodiscard]] Result<qsizetype> countVariants(const QList<SweepAxis>& axes);
 /// Reads "NAME=V1,V2…", and checks the values against the name.
@@ -52,6 +56,14 @@ constexpr qsizetype maxSweepVariants = 4096;
 /// Makes a trial's values the options and the launch.
 void applyTrial(const QList<SweepAxis>& axes, const QStringList& values, BuildOptions& options, LaunchSpec& launch);
 
+/// "waiting", "compiled", "ran", "failed" or "wrong-output".
+[[nodiscard]] QString toString(Trial::Status status);
+/// "WORK=8 DEPTH=16".
+[[nodiscard]] QString labelOf(const QList<SweepAxis>& axes, const Trial& trial);
+/// Over the baseline; nothing unless both were timed and right.
+[[nodiscard]] std::optional<double> speedUpOf(const Sweep& sweep, const Trial& trial);
+
+/// One row for each trial. No cell can become a formula.
 [[nodiscard]] QByteArray toCsv(const Sweep& sweep);
 /// `trials`, `baseline` and `best`, as `sweep --json` prints them.
 [[nodiscard]] QJsonObject toJson(const Sweep& sweep);

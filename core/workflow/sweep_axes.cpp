@@ -38,7 +38,19 @@ QStringList splitValues(const QString& text) {
     return values << text.sliced(start).trimmed();
 }
 
+/// The entry that has the last word on the kernel, however each of the two spells its name.
+Tuning& tuningFor(TuningPlan& plan, const QString& kernel) {
+    for (const QString& name : plan.byKernel.keys())
+        if (kernel.isEmpty() || findKernel({name}, kernel) || findKernel({kernel}, name))
+            return plan.byKernel[name];
+    return kernel.isEmpty() ? plan.allKernels : plan.byKernel[kernel];
+}
+
 } // namespace
+
+bool variesMacro(const SweepAxis& axis) {
+    return !QStringList{"block", "arch", "maxnreg", "minnctapersm"}.contains(axis.name);
+}
 
 Result<> checkAxis(const SweepAxis& axis) {
     static const QRegularExpression identifier(R"(\A[A-Za-z_]\w*\z)");
@@ -84,20 +96,11 @@ Result<qsizetype> countVariants(const QList<SweepAxis>& axes) {
 }
 
 void applyTrial(const QList<SweepAxis>& axes, const QStringList& values, BuildOptions& options, LaunchSpec& launch) {
-    // The kernel's own entry would go over the values for all kernels.
-    const auto tune = [&](std::optional<int> Tuning::* field, const QString& text) {
-        TuningPlan& plan = options.tuning;
-        const auto value = text == "none" ? std::nullopt : std::optional(text.toInt());
-        (launch.kernel.isEmpty() ? plan.allKernels : plan.byKernel[launch.kernel]).*field = value;
-        for (auto entry = plan.byKernel.begin(); entry != plan.byKernel.end();) {
-            if (launch.kernel.isEmpty() || findKernel({entry.key()}, launch.kernel) ||
-                findKernel({launch.kernel}, entry.key()))
-                (*entry).*field = value;
-            entry = entry->isEmpty() ? plan.byKernel.erase(entry) : std::next(entry);
-        }
-        if (!value)
-            plan.allKernels.*field = value;
+    const auto tuning = [&]() -> Tuning& { return tuningFor(options.tuning, launch.kernel); };
+    const auto numberIn = [](const QString& text) {
+        return text == "none" ? std::nullopt : std::optional(text.toInt());
     };
+    bool needsThreadBound = false;
     for (qsizetype index = 0; index < axes.size(); ++index) {
         const QString& name = axes[index].name;
         const QString& value = values[index];
@@ -106,15 +109,19 @@ void applyTrial(const QList<SweepAxis>& axes, const QStringList& values, BuildOp
         } else if (name == "arch") {
             options.architectures = {Architecture::parse(value).value_or(Architecture())};
         } else if (name == "maxnreg") {
-            tune(&Tuning::maxRegisters, value);
+            tuning().maxRegisters = numberIn(value);
         } else if (name == "minnctapersm") {
-            tune(&Tuning::minBlocksPerSm, value);
+            tuning().minBlocksPerSm = numberIn(value);
+            needsThreadBound = tuning().minBlocksPerSm.has_value();
         } else {
             QStringList& macros = options.compile.macros;
             macros.removeIf([&](const QString& macro) { return macro.section('=', 0, 0).trimmed() == name; });
             macros.append(name + '=' + value);
         }
     }
+    // Without a bound on the threads, ptxas ignores minnctapersm.
+    if (needsThreadBound && !overlay(options.tuning.allKernels, tuning()).threadBound())
+        tuning().maxThreads = launch.block;
 }
 
 } // namespace warpdesk

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/workflow/sweep.h"
+
+namespace warpdesk {
+
+/// One build, and the trials that differ only in how they launch it.
+struct SweepBuild {
+    BuildOptions options;
+    QList<std::pair<qsizetype, LaunchSpec>> launches; ///< By the trial's index.
+    bool reusesPtx = false; ///< An earlier build has the same front-end input, and differs in tuning alone.
+};
+
+/// The product of the axes, which must have been counted; the last varies fastest.
+[[nodiscard]] QList<Trial> waitingTrials(const QList<SweepAxis>& axes);
+
+/// Each distinct build once, those with the same PTX side by side.
+[[nodiscard]] QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& trials);
+
+/// Refuses an axis that means nothing in the file's language, and warns of a macro that the source never names.
+[[nodiscard]] Result<Diagnostics> checkAxesAgainst(const PreparedRequest& prepared, const QList<SweepAxis>& axes);
+
+} // namespace warpdesk
