@@ -16,7 +16,8 @@ bool loadSynchronizes(std::span<const Instruction> code) {
     bool mayBeFlag = code.front().strength == Instruction::Strength::Volatile;
     for (const Instruction& next : code.subspan(1)) {
         if (next.role == Instruction::Role::CompareAndSwap)
-            return isDerived(next.values.front());
+            // A call of atomicCAS has its values in memory, where they are not followed.
+            return next.values.empty() || isDerived(next.values.front());
         if (mayBeFlag && !next.fallsThrough && next.guard && isDerived(*next.guard))
             return true;
         // A value that is stored before it is tested is data.

@@ -44,7 +44,7 @@ public:
 private:
     /// Results and parameters pass through the frame, also those that are declared as registers.
     void declareSignature() {
-        Decoder decoder(scope_, code_, function_.line, ".func");
+        Decoder decoder(scope_, code_, function_.line, "this function");
         for (const auto* list : {&function_.results, &function_.parameters}) {
             for (const ptx::Variable& variable : *list) {
                 scope_.declare(variable);
