@@ -49,12 +49,22 @@ warpdesk_tests(device-tests FOLDERS core/device)
 warpdesk_tests(launch-tests FOLDERS core/launch)
 warpdesk_tests(run-tests FOLDERS core/run)
 warpdesk_tests(emulator-tests FOLDERS core/emulator LIBRARIES warpdesk-emulator)
-warpdesk_tests(differential-tests FOLDERS differential LIBRARIES warpdesk-emulator)
+warpdesk_tests(differential-tests FOLDERS differential LIBRARIES warpdesk-emulator warpdesk-differential)
 warpdesk_tests(project-tests FOLDERS core/project)
 warpdesk_tests(remote-tests FOLDERS remote ON_REQUEST slurm)
 warpdesk_tests(cli-tests FOLDERS cli)
 warpdesk_tests(ui-tests FOLDERS ui LIBRARIES warpdesk-ui)
 warpdesk_tests(gpu-tests FOLDERS gpu LABEL gpu)
+
+warpdesk_sources(sources differential/suites)
+add_library(warpdesk-differential STATIC ${sources})
+target_link_libraries(warpdesk-differential PUBLIC warpdesk-test-support)
+target_precompile_headers(warpdesk-differential REUSE_FROM warpdesk-test-support)
+
+# Run by hand on a machine with a GPU: docs/emulator-instructions.md has the commands.
+add_executable(differential-recorder differential/recorder/main.cpp)
+target_link_libraries(differential-recorder PRIVATE warpdesk-differential warpdesk-native)
+target_precompile_headers(differential-recorder REUSE_FROM warpdesk-test-support)
 
 foreach(folder IN ITEMS doubles benchmarks)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
