@@ -37,8 +37,15 @@ float globalSingleSum(float old, float b) {
     return flushed(sharedSingleSum(flushed(old), flushed(b)));
 }
 
-double atomicDoubleSum(double old, double b) {
-    return withGpuNan(old + b, b, old);
+double sharedDoubleSum(double old, double b) {
+    return withGpuNan(old + b, old, b);
+}
+
+/// The adder in the L2 cache does not make a NaN quiet.
+double globalDoubleSum(double old, double b) {
+    if (std::isnan(b))
+        return b;
+    return std::isnan(old) ? old : withGpuNan(old + b);
 }
 
 quint64 atomicHalfSum(FloatFormat format, quint64 old, quint64 b) {
@@ -112,7 +119,10 @@ AtomicFunction takeAtomicFunction(Opcode& opcode, bool isInGlobalMemory) {
         if (!opcode.take("add"))
             return nullptr;
         return isInGlobalMemory ? atomically<globalSingleSum, float> : atomically<sharedSingleSum, float>;
-    case Type::F64: return opcode.take("add") ? atomically<atomicDoubleSum, double> : nullptr;
+    case Type::F64:
+        if (!opcode.take("add"))
+            return nullptr;
+        return isInGlobalMemory ? atomically<globalDoubleSum, double> : atomically<sharedDoubleSum, double>;
     default: return nullptr;
     }
 }
