@@ -118,12 +118,15 @@ void RaceChecker::release(Warp& warp, const Access& access, LaneMask lanes) {
 }
 
 void RaceChecker::report(Warp& warp, Conflict conflict, const Record& earlier, const Record& access, std::size_t cell) {
+    const std::size_t offset = cell << granuleShift_;
+    // In cooperative groups, all lanes of a warp store its one sum.
+    if (conflict == Conflict::SameValue && offset - program_.reservedShared.offset < program_.reservedShared.bytes)
+        return;
     const Problem problem = conflict == Conflict::SameValue ? Problem::SameValueRace : Problem::Race;
     Block& block = warp.block();
     Finding* finding = block.report({problem, warp.instruction().line, program_.code[earlier.instruction].line});
     if (!finding)
         return;
-    const std::size_t offset = cell << granuleShift_;
     const Regions& regions = program_.memory.in(Space::Shared);
     const Region& region = std::ranges::upper_bound(regions, offset, {}, &Region::offset)[-1];
     const char* earlierVerb = conflict == Conflict::WriteAfterRead ? "read" : "wrote";

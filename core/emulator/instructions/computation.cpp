@@ -80,8 +80,8 @@ Result<Operation> decodeForTarget(Decoder& decoder, std::span<const OperandForm>
     if (text.find(".f64") != text.npos && module.header.target->number < 13)
         return fail(ErrorKind::Rejected,
                     fill("%1 is not supported: targets before sm_13 have no doubles.", excerpt(text)));
-    if (const std::size_t type = std::min(text.find(".sat"), text.find(".f32")); text.ends_with(".f32"))
-        if (auto flushing = decodeOperation(std::string(text).insert(type, ".ftz"), forms))
+    if (text.find(".f32") != text.npos)
+        if (auto flushing = decodeOperation(std::string(text) + ".ftz", forms))
             return flushing;
     return decodeOperation(text, forms);
 }

@@ -17,20 +17,22 @@ void locateElements(const Operation& operation, Lanes* const* results, const Lan
     });
 }
 
-void addAlignmentCheck(Decoder& decoder, const Address& address, Operand stride, int elementBytes) {
-    const auto check = [address, stride, elementBytes](Warp& warp, const Instruction&, LaneMask lanes) {
+void addAlignmentCheck(Decoder& decoder, const Address& address, Operand stride, const FragmentLayout& layout) {
+    const int elementBytes = layout.elementBytes;
+    // Eight bytes are a whole line of some integer fragments.
+    const quint64 alignment = std::min<quint64>(fragmentLineAlignment, layout.lineLength * elementBytes);
+    const auto check = [address, stride, elementBytes, alignment](Warp& warp, const Instruction&, LaneMask lanes) {
         const int lane = firstLane(lanes);
         const quint64 start = (warp.read(address.base)[lane] + address.offset) & address.mask;
         const quint64 strideBytes = static_cast<quint32>(warp.read(stride)[lane]) * static_cast<quint64>(elementBytes);
-        Finding* finding =
-            (start | strideBytes) % fragmentLineAlignment != 0 ? warp.report(Problem::Misaligned) : nullptr;
+        Finding* finding = (start | strideBytes) % alignment != 0 ? warp.report(Problem::Misaligned) : nullptr;
         if (!finding)
             return;
         const Space space = address.space == Space::Generic ? spaceAt(start) : address.space;
         finding->message = fill("In %1, this matrix has a stride of %2 bytes and starts at %3.",
                                 warp.block().describeThread(warp.threadOf(lane)), strideBytes,
                                 describePlace(warp, space, space == Space::Global ? start : start % windowBytes));
-        finding->hint = "Each row or column of a fragment must start at a multiple of 16 bytes.";
+        finding->hint = fill("Each row or column of this fragment must start at a multiple of %1 bytes.", alignment);
     };
     decoder.add({.action = check});
 }
@@ -116,7 +118,7 @@ void decodeWmma(Decoder& decoder) {
     const Operands fragment = isLoad ? decoder.results(decoder.operand(0), type, layout->registers)
                                      : decoder.sources(decoder.operand(1), type, layout->registers);
     addWholeWarpMeeting(decoder, true);
-    addAlignmentCheck(decoder, address, stride, layout->elementBytes);
+    addAlignmentCheck(decoder, address, stride, *layout);
     FragmentMover mover(decoder, *layout, address, stride);
     for (int index = 0; index < layout->registers; ++index)
         mover.move(index, fragment[index], isLoad);

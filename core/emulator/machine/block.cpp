@@ -47,6 +47,9 @@ void Block::start(qint64 number) {
     liveWarps_ = static_cast<int>(warps_.size());
     barriers_.reset();
     shared_.forget(0, shared_.contents().size());
+    const Region& reserved = grid_.program().reservedShared;
+    for (quint64 byte = 0; checksAll() && byte < reserved.bytes; byte += 8)
+        shared_.markWritten(shared_.data() + reserved.offset + byte, 8);
     if (races_)
         races_->synchronizeBlock();
     clock_ = 0;

@@ -98,6 +98,7 @@ struct Program {
     std::vector<Instruction> code;
     std::vector<Routine> routines; ///< The kernel is the first.
     std::vector<Lanes> constants;
+    Region reservedShared; ///< Counts as written: cooperative groups clear only the bits of it that they use.
     quint32 frameAlignment = 32;
     int sharedGranule = 4; ///< No access that may reach shared memory is narrower.
     bool acquires = false; ///< Whether any instruction does.
