@@ -13,7 +13,7 @@ Result<emulator::Operation> decodeWritten(const QByteArray& instruction) {
     std::vector<emulator::OperandForm> operands;
     for (const QByteArray& word : std::span(words).subspan(1)) {
         const qsizetype dot = word.indexOf('.');
-        operands.push_back({.registers = std::abs(word.left(dot).toInt()),
+        operands.push_back({.registers = std::abs(word.split('.').first().toInt()),
                             .selector = dot < 0 ? "" : word.constData() + dot + 1,
                             .isNegated = word.startsWith('-')});
     }
@@ -88,14 +88,15 @@ private Q_SLOTS:
     }
 
     void aResultMayBeASource_data() {
-        QTest::addColumn<bool>("unused");
+        QTest::addColumn<QByteArray>("instruction");
         for (const char* instruction :
              {"mad.wide.s32 1 1 1 1", "fma.rz.f32 1 1 1 1", "madc.hi.cc.u64 1 1 1 1", "setp.lt.xor.s32 2 1 1 1",
               "lop3.or.b32 2 1 1 1 1 1", "mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 4 2 1 4"})
-            QTest::newRow(instruction) << false;
+            QTest::newRow(instruction) << QByteArray(instruction);
     }
     void aResultMayBeASource() {
-        const emulator::Operation operation = decodeWritten(QTest::currentDataTag()).value();
+        QFETCH(QByteArray, instruction);
+        const emulator::Operation operation = decodeWritten(instruction).value();
         const std::size_t results = operation.results.size() + operation.writesCarry;
         const std::size_t sources = operation.sources.size() + operation.readsCarry;
         std::vector<emulator::Lanes> original(sources + results);

@@ -76,7 +76,7 @@ int record(QStringList arguments) {
         return 2;
     }
     const QDir folder(arguments.takeFirst());
-    const QStringList suites = suiteNames("instructions") + suiteNames("kernels");
+    const QStringList suites = suiteNames("instructions") + suiteNames("kernels") + suiteNames("libraries");
     int status = 0;
     for (const QString& name : arguments.isEmpty() ? suites : arguments) {
         const Result<> recorded = suites.contains(name)

@@ -104,7 +104,7 @@ Suite loadSuite(const QString& name) {
     for (const QString& line : readSuiteLines(name)) {
         const QStringList words = line.split(' ');
         if (words.first() == "build") {
-            suite.source = dataPath("kernels/" + words[1]);
+            suite.source = dataPath(QFileInfo(name).path() + '/' + words[1]);
             suite.options.compile.extraFlags = words.mid(2);
         } else if (words.first() == "header") {
             suite.ptx = headerFor(words[1], words[2]);

@@ -37,7 +37,7 @@ struct Suite {
 };
 
 [[nodiscard]] QString dataPath(const QString& relative);
-/// The suites of a folder, as "instructions/integer" or "kernels/cub".
+/// The suites of a folder, as "instructions/integer" or "libraries/cub".
 [[nodiscard]] QStringList suiteNames(const QString& folder);
 [[nodiscard]] Suite loadSuite(const QString& name);
 /// With the real compilers, for sm_90.
