@@ -47,14 +47,10 @@ public:
 
     std::optional<Progress> transfer() override {
         const std::scoped_lock lock(exchange_->mutex_);
-        const auto progress = [this](const char* pattern, qsizetype done, qsizetype all) {
-            return Progress{fill(pattern, byteSize(all), exchange_->remote_.name),
-                            static_cast<double>(done) / static_cast<double>(all)};
-        };
         if (stream_.unsent.size() > Packet::maxBytes)
-            return progress("Sending %1 to %2", stream_.sentBytes, stream_.unsent.size());
+            return Progress{"Sending data to " + exchange_->remote_.name};
         if (const qsizetype all = firstFrameBytes(received_); all > Packet::maxBytes && all > received_.size())
-            return progress("Receiving %1 from %2", received_.size(), all);
+            return Progress{"Receiving data from " + exchange_->remote_.name};
         return std::nullopt;
     }
 

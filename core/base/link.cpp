@@ -55,7 +55,7 @@ std::chrono::milliseconds Link::beatPause() const {
     return std::clamp<milliseconds>(std::min(times_.answer, times_.idle) / 4, milliseconds(1), std::chrono::seconds(5));
 }
 
-void Link::carry(Exchange& exchange, const std::stop_token& stop) const {
+void Link::carry(Exchange& exchange, const std::stop_token& stop) {
     // A live build that the next key stops must not lose its place in the queue.
     const auto waitsAlone = std::min<std::chrono::milliseconds>(times_.idle, std::chrono::seconds(10));
     observer_(remote_, connectingStatus);
@@ -69,8 +69,9 @@ void Link::carry(Exchange& exchange, const std::stop_token& stop) const {
         exchange.open();
     }
     const Error why = shell ? movePackets(**shell, exchange, stop) : shell.error();
-    announce(why.kind == ErrorKind::Stopped ? notConnectedStatus : fill("%1. %2", notConnectedStatus, why.text()));
+    ++endings_;
     exchange.end(why);
+    announce(why.kind == ErrorKind::Stopped ? notConnectedStatus : fill("%1. %2", notConnectedStatus, why.text()));
 }
 
 Result<> Link::deliverPackets(QByteArray& stream, Exchange& exchange) const {

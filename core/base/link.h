@@ -4,6 +4,7 @@
 #include "core/base/remote_shell.h"
 #include "core/base/worker.h"
 
+#include <atomic>
 #include <thread>
 
 namespace warpdesk {
@@ -25,11 +26,14 @@ public:
     /// Ends the link once it is not in use, without waiting for that.
     void release();
 
+    /// How many logins have ended, and their workers with them.
+    [[nodiscard]] int endings() const { return endings_; }
+
     /// Whether a status says only what every link goes through, or what a call's error says too.
     [[nodiscard]] static bool isRoutine(const QString& status);
 
 private:
-    void carry(Exchange& exchange, const std::stop_token& stop) const;
+    void carry(Exchange& exchange, const std::stop_token& stop);
     /// Returns why the link ended.
     [[nodiscard]] Error movePackets(RemoteShell& shell, Exchange& exchange, const std::stop_token& stop) const;
     [[nodiscard]] Result<> deliverPackets(QByteArray& stream, Exchange& exchange) const;
@@ -39,6 +43,7 @@ private:
     Remote remote_;
     LinkObserver observer_;
     LinkTimes times_;
+    std::atomic<int> endings_ = 0;
     std::mutex mutex_;
     std::shared_ptr<Exchange> exchange_;
     std::jthread carrier_;

@@ -90,6 +90,12 @@ Result<QCborValue> Worker::exchange(const QString& call, const QString& subject,
             ErrorKind::BadInput,
             fill("%1 needs %2 of data; the limit is %3.", subject, byteSize(frame.size()), byteSize(maxFrameBytes)),
             "Use smaller buffers.");
+    // The call may build on the one before it, which a new login's worker would know nothing of.
+    if (state_->link && state_->channel && state_->channel->hasEnded())
+        if (const Error why = state_->channel->failure(subject); why.kind == ErrorKind::Unreachable) {
+            restart();
+            return tl::unexpected(why);
+        }
     const Link::Use link = state_->link ? WD_TRY(state_->link->use(limits.stop)) : nullptr;
     WD_TRY(state_->prepare(link.get(), limits));
     state_->channel->send(std::exchange(frame, {}));

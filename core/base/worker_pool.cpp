@@ -7,12 +7,17 @@
 namespace warpdesk {
 
 struct WorkerPool::State {
+    struct Idle {
+        std::unique_ptr<Worker> worker;
+        int linkEndings = 0; ///< When it was last leased.
+    };
+
     QString program;
     std::optional<Remote> remote;
     std::shared_ptr<Link> link; ///< Set with `remote`.
     LinkObserver observer;
     std::mutex mutex;
-    std::map<QString, std::vector<std::unique_ptr<Worker>>> idle;
+    std::map<QString, std::vector<Idle>> idle;
     std::vector<std::unique_ptr<WorkerPool>> remotePools;
 };
 
@@ -26,11 +31,15 @@ WorkerPool::Lease WorkerPool::lease(const QString& purpose) {
     const std::scoped_lock lock(state_->mutex);
     auto& idle = state_->idle[purpose];
     if (idle.empty())
-        idle.push_back(state_->link ? std::make_unique<Worker>(state_->link)
-                                    : std::make_unique<Worker>(state_->program));
-    Lease lease(idle.back().release(), [this, &idle](Worker* worker) {
+        idle.push_back(
+            {state_->link ? std::make_unique<Worker>(state_->link) : std::make_unique<Worker>(state_->program)});
+    // A link that dropped between two leases is no failure of the second.
+    const int linkEndings = state_->link ? state_->link->endings() : 0;
+    if (idle.back().linkEndings != linkEndings)
+        idle.back().worker->restart();
+    Lease lease(idle.back().worker.release(), [this, &idle, linkEndings](Worker* worker) {
         const std::scoped_lock returning(state_->mutex);
-        idle.emplace_back(worker);
+        idle.push_back({std::unique_ptr<Worker>(worker), linkEndings});
     });
     idle.pop_back();
     return lease;

@@ -1,0 +1,52 @@
+# A project of its own, since it needs clang and only the parsers' sources. tests/fuzz/run builds and runs it.
+cmake_minimum_required(VERSION 3.22)
+project(WarpdeskFuzzers LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
+find_package(tl-expected REQUIRED)
+
+# Qt's assertions stay on, and libstdc++'s are added: they see an index that is wrong but stays inside an allocation.
+add_compile_options(-O1 -gline-tables-only -ffunction-sections -fsanitize=address,undefined,fuzzer-no-link
+                    -fno-sanitize-recover=all)
+add_compile_definitions(_GLIBCXX_ASSERTIONS QT_FORCE_ASSERTS)
+# The functions that start tools are dropped, so what they call need not be built.
+add_link_options(-fsanitize=address,undefined,fuzzer LINKER:--gc-sections)
+include_directories(${root})
+link_libraries(Qt6::Core tl::expected)
+
+# One translation unit from files of core/, so that Qt's headers are read once.
+function(fuzz_library name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${root}/core/\\1.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+fuzz_library(base base/demangle base/diagnostic base/dim3 base/files base/format base/table base/version)
+file(GLOB tables ${root}/resources/tables/* ${root}/resources/reference/*)
+qt_add_resources(base tables PREFIX / BASE ${root}/resources FILES ${tables})
+fuzz_library(ptx arch/* ptx/*)
+fuzz_library(listing inspect/ptx_listing)
+fuzz_library(logs compile/assembler_log compile/explain compile/front_end_log)
+fuzz_library(sass inspect/mix inspect/pressure inspect/reference inspect/sass inspect/sass_text)
+fuzz_library(npy launch/array launch/element_type launch/npy)
+fuzz_library(cdfy inspect/cudafy)
+fuzz_library(frames base/frames base/packet)
+fuzz_library(emulator emulator/* emulator/*/*)
+
+function(fuzzer name)
+  add_executable(${name}-fuzzer ${name}_fuzzer.cpp)
+  target_link_libraries(${name}-fuzzer PRIVATE ${ARGN} base)
+endfunction()
+
+fuzzer(ptx listing ptx)
+fuzzer(emulator emulator ptx)
+fuzzer(logs logs ptx)
+fuzzer(sass sass ptx)
+fuzzer(npy npy)
+fuzzer(cdfy cdfy)
+fuzzer(frames frames ptx)

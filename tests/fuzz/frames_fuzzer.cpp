@@ -1,0 +1,36 @@
+#include "core/base/frames.h"
+#include "core/base/packet.h"
+#include "core/compile/jit_call.h"
+#include "core/compile/opencl_call.h"
+#include "core/device/survey.h"
+#include "core/launch/launch_call.h"
+#include "tests/fuzz/fuzzer.h"
+
+namespace warpdesk::fuzz {
+namespace {
+
+template <typename... Messages>
+void readAsEach(const QCborValue& cbor) {
+    const auto read = [&](auto message) { Q_ASSERT(!fromCbor(cbor, message) || fromCbor(toCbor(message), message)); };
+    (read(Messages()), ...);
+}
+
+void readStream(QByteArray stream) {
+    for (QByteArray packets = stream; takePacket(packets).value_or(std::nullopt);) {
+    }
+    while (const std::optional<QCborValue> frame = takeFrame(stream).value_or(std::nullopt))
+        readAsEach<Error, Progress, CudaSurvey, OpenClSurvey, Telemetry, JitCall::Reply, OpenClBuildCall::Reply,
+                   LoadCall, LoadCall::Reply, LaunchCall, LaunchCall::Reply, FetchCall::Reply>(*frame);
+}
+
+} // namespace
+
+void tryInput(const QByteArray& input) {
+    readStream(input);
+    // Nearly every change to a frame spoils its length, so the input is tried as the body of a sound one too.
+    QByteArray header = encodeFrame({}).first(8);
+    qToBigEndian(static_cast<quint32>(input.size()), header.data() + 4);
+    readStream(header + input);
+}
+
+} // namespace warpdesk::fuzz

@@ -1,0 +1,20 @@
+#include "core/inspect/mix.h"
+#include "core/inspect/pressure.h"
+#include "core/inspect/sass_text.h"
+#include "tests/fuzz/fuzzer.h"
+
+namespace warpdesk::fuzz {
+
+/// The input is nvdisasm's two listings, with a form feed between them. Without one, it serves as both.
+void tryInput(const QByteArray& input) {
+    const qsizetype divide = input.indexOf('\f');
+    const Disassembly disassembly = parseDisassembly(input.left(divide), input.mid(divide + 1));
+    std::ignore = renderSass(disassembly);
+    for (const SassFunction& function : disassembly.functions) {
+        std::ignore = instructionMix(function);
+        std::ignore = registerPeak(function);
+        std::ignore = peakRegistersByLine(function, function.lines.value(0).origin.value(0).file);
+    }
+}
+
+} // namespace warpdesk::fuzz

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/base/link.h"
+#include "core/workflow/run.h"
+#include "tests/support/builds.h"
+
+namespace warpdesk::test {
+
+/// Writes an executable sh script, and returns its path.
+QString writeScript(const Files& files, const QString& name, const QString& body);
+
+/// The numbers in a file, one on each line.
+[[nodiscard]] QList<int> idsIn(const QString& path);
+[[nodiscard]] bool isRunning(int pid);
+
+/// The folder that a far worker gets as TMPDIR.
+class FarFolder {
+public:
+    FarFolder();
+
+    [[nodiscard]] QString path() const { return files_.path("tmp"); }
+    /// The processes that work in it.
+    [[nodiscard]] QList<int> workers() const;
+    /// Whether one of them has computed for a while, as only a kernel makes it.
+    [[nodiscard]] bool isInsideKernel() const;
+    [[nodiscard]] bool isClean() const;
+
+private:
+    Files files_;
+};
+
+/// What a link's observer heard.
+class Statuses {
+public:
+    [[nodiscard]] LinkObserver observer();
+    /// One on each line.
+    [[nodiscard]] QString text() const;
+
+private:
+    mutable std::mutex mutex_;
+    QStringList heard_;
+};
+
+/// Sets a variable for as long as it lives.
+class ScopedVariable {
+public:
+    ScopedVariable(const char* name, const QByteArray& value) : name_(name) { qputenv(name, value); }
+    ~ScopedVariable() { qunsetenv(name_); }
+    Q_DISABLE_COPY_MOVE(ScopedVariable)
+
+private:
+    const char* name_;
+};
+
+/// A quick call, and its error's text if it fails.
+[[nodiscard]] Result<> callOnce(WorkerPool& workers, const RunLimits& limits = {}, const QString& purpose = "test");
+[[nodiscard]] QString textOf(const Result<>& result);
+
+/// On the emulator, each of `threads` threads adds 1 to every 1,024th word of `buffer`, `rounds` times over.
+[[nodiscard]] RunRequest countingRun(const QString& buffer, int threads, quint32 rounds);
+/// One that lasts until it is ended.
+[[nodiscard]] RunRequest endlessRun();
+
+/// This machine's tools, with the remote's devices.
+[[nodiscard]] Environment environmentOn(const Remote& remote);
+
+} // namespace warpdesk::test
