@@ -54,6 +54,8 @@ struct Arguments {
     QList<std::pair<QString, QString>> saves; ///< An argument and a path.
     bool isTimed = true;
     bool wantsProfile = false;
+    QList<SweepAxis> axes;
+    QString csv;
 
     /// `build` with the tuning in its plan.
     [[nodiscard]] BuildOptions buildOptions() const;

@@ -5,6 +5,7 @@
 #include "app/cli/option_values.h"
 #include "app/cli/remotes.h"
 #include "core/base/remote_command.h"
+#include "core/workflow/sweep.h"
 
 namespace warpdesk::cli {
 namespace {
@@ -41,6 +42,15 @@ QList<Option> copyOptions(Arguments& arguments) {
     return {{"--via", "COMMAND", "Such as 'ssh gpubox'; required", collect(arguments.via, readText)},
             {"--to", "DIR", fill("Where its folder goes; default: %1", defaultCopyParent),
              store(arguments.output, readText)}};
+}
+
+QList<Option> sweepOptions(Arguments& arguments) {
+    const auto addAxis = [&arguments](const QString& text) -> Result<> {
+        arguments.axes.append(WD_TRY(parseAxis(text)));
+        return {};
+    };
+    return {{"--vary", "NAME=V1,V2…", "block, arch, maxnreg, minnctapersm or a macro; repeatable", addAxis},
+            {"--csv", "PATH", "Write the trials as a table", store(arguments.csv, readText)}};
 }
 
 QList<Option> runOptions(Arguments& arguments) {
@@ -95,6 +105,8 @@ QList<Subcommand> commandTable(Arguments& arguments) {
          runManual},
         {"run", "Launch a kernel on a GPU, an OpenCL device or the emulator; verify and time it", 1,
          withLaunchOptions(arguments, runOptions(arguments)), runRun},
+        {"sweep", "Compile, verify and time a kernel's variants, and name the fastest", 1,
+         withLaunchOptions(arguments, sweepOptions(arguments)), runSweep},
     };
     for (Subcommand& command : commands)
         if (QStringList{"devices", "doctor", "compile", "run", "sweep"}.contains(command.name))

@@ -17,6 +17,7 @@ namespace warpdesk::cli {
 [[nodiscard]] Result<> runDiff(const Arguments& arguments, Machine& machine, Outcome& outcome);
 [[nodiscard]] Result<> runCopyWorker(const Arguments& arguments, Machine& machine, Outcome& outcome);
 [[nodiscard]] Result<> runManual(const Arguments& arguments, Machine& machine, Outcome& outcome);
+[[nodiscard]] Result<> runSweep(const Arguments& arguments, Machine& machine, Outcome& outcome);
 [[nodiscard]] Result<> runRun(const Arguments& arguments, Machine& machine, Outcome& outcome);
 
 } // namespace warpdesk::cli

@@ -19,7 +19,8 @@ Outcome execute(const Subcommand& command, const Arguments& arguments) {
         return command.run(arguments, machine, outcome);
     }();
     if (interrupts.token().stop_requested()) {
-        outcome = {};
+        if (!outcome.outlastsInterrupt)
+            outcome = {};
         outcome.fail({ErrorKind::Stopped, "Interrupted."});
     } else if (!ran) {
         outcome.fail(ran.error());

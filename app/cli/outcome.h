@@ -13,6 +13,7 @@ struct Outcome {
     Diagnostics diagnostics;
     Log log;
     int exitCode = 0;
+    bool outlastsInterrupt = false; ///< What was done by then is worth printing.
 
     /// Of several failures the one with the highest exit code counts.
     void failWith(ErrorKind kind);

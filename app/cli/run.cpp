@@ -1,11 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/launch_options.h"
 #include "app/cli/run_text.h"
-#include "core/base/files.h"
 #include "core/launch/npy.h"
 #include "core/workflow/run_reports.h"
 
-#include <QDir>
 #include <QFileInfo>
 #include <QJsonArray>
 
@@ -13,27 +11,6 @@
 
 namespace warpdesk::cli {
 namespace {
-
-/// Before the launch, so that a long run is not lost to a mistyped path.
-Result<> checkSavePaths(const Arguments& arguments) {
-    QStringList taken{fileIdentity(arguments.files.first())};
-    for (const QString& reference : arguments.launch.expected)
-        taken.append(fileIdentity(reference));
-    for (const auto& [number, path] : arguments.saves) {
-        const QFileInfo file(path);
-        if (taken.contains(fileIdentity(path)))
-            return fail(ErrorKind::BadInput,
-                        fill("Saving to %1 would replace the source, a reference or another result.", path),
-                        "Give --save another path.");
-        if ((file.exists() && !file.isFile()) || !file.dir().exists())
-            return fail(ErrorKind::BadInput,
-                        fill("Cannot write %1: %2.", path,
-                             file.exists() ? "it is not a plain file" : "its folder does not exist"),
-                        "Give --save another path.");
-        taken.append(fileIdentity(path));
-    }
-    return {};
-}
 
 /// A failed run's buffers are worth looking at, but never in place of an earlier result.
 void saveBuffers(const Run& run, const Arguments& arguments, Outcome& outcome) {
@@ -92,7 +69,10 @@ void compareRuns(const QList<Run>& runs, Outcome& outcome) {
 
 Result<> runRun(const Arguments& arguments, Machine& machine, Outcome& outcome) {
     outcome.fields = runJson({});
-    WD_TRY(checkSavePaths(arguments));
+    QStringList savePaths;
+    for (const auto& [number, path] : arguments.saves)
+        savePaths.append(path);
+    WD_TRY(checkResultPaths(savePaths, "--save", arguments));
     RunRequest request = WD_TRY(runRequestOf(arguments, machine));
     request.isTimed = arguments.isTimed;
     for (const auto& [number, path] : arguments.saves)

@@ -1,0 +1,79 @@
+#include "core/workflow/sweep.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/launch_options.h"
+#include "core/base/files.h"
+#include "core/workflow/run_reports.h"
+
+#include <algorithm>
+
+namespace warpdesk::cli {
+namespace {
+
+QString factorText(double factor) {
+    return QString::number(factor, 'f', 2) + "×";
+}
+
+QStringList trialRow(const Sweep& sweep, const Trial& trial, bool isBest, bool namesHost) {
+    QStringList row = trial.values.isEmpty() ? QStringList(sweep.axes.size(), "default") : trial.values;
+    const auto faster = speedUpOf(sweep, trial);
+    row << (trial.resources ? toString(trial.resources->registers) : "-")
+        << (trial.resources ? byteSize(trial.resources->spillStores) : "-")
+        << (trial.occupancy ? fill("%1 %", qRound(*trial.occupancy * 100)) : "-")
+        << (trial.timing ? preciseDuration(trial.timing->kernel.median) : "-") << (faster ? factorText(*faster) : "-");
+    if (namesHost)
+        row << trial.ranOn;
+    return row << (isBest
+                       ? "best"
+                       : toString(trial.status) + (trial.problem.isEmpty() ? "" : ": " + trial.problem.simplified()));
+}
+
+QByteArray sweepTable(const Sweep& sweep, bool namesHost) {
+    QStringList header;
+    for (const SweepAxis& axis : sweep.axes)
+        header << axis.name;
+    header << "Registers" << "Spills" << "Occupancy" << "Time" << "Speed-up";
+    if (namesHost)
+        header << "Ran on";
+    QList<QStringList> rows{header << "Result", trialRow(sweep, *sweep.baseline, false, namesHost)};
+    for (qsizetype index = 0; index < sweep.trials.size(); ++index)
+        rows.append(trialRow(sweep, sweep.trials[index], index == sweep.best, namesHost));
+    return alignedTable(rows);
+}
+
+QString sweepVerdict(const Sweep& sweep, bool launches) {
+    if (!sweep.best)
+        return launches ? "No variant was timed, so none is best. The emulator only verifies."
+                        : "The variants were only compiled. Give the kernel's arguments (--arg) to time them.";
+    const Trial& best = sweep.trials[*sweep.best];
+    const auto faster = speedUpOf(sweep, best);
+    return fill("Best: %1, %2 on %3%4.", labelOf(sweep.axes, best), preciseDuration(best.timing->kernel.median),
+                best.ranOn, faster ? fill(", %1 the speed of the default", factorText(*faster)) : QString());
+}
+
+} // namespace
+
+Result<> runSweep(const Arguments& arguments, Machine& machine, Outcome& outcome) {
+    outcome.fields = toJson(Sweep());
+    WD_TRY(countVariants(arguments.axes));
+    if (arguments.device == "all")
+        return fail(ErrorKind::BadInput, "A sweep runs on one device.", "Name it, as in --device cuda:0.");
+    if (!arguments.csv.isEmpty())
+        WD_TRY(checkResultPaths({arguments.csv}, "--csv", arguments));
+    SweepRequest request{WD_TRY(runRequestOf(arguments, machine)), arguments.axes};
+    request.launches = !request.run.launch.arguments.isEmpty();
+    const QList<BuildContext> contexts = machine.contexts(languageOf(request.run.build.path));
+
+    const Sweep sweep = warpdesk::runSweep(request, contexts);
+    outcome.outlastsInterrupt = true;
+    outcome.fields = toJson(sweep);
+    outcome.take({.diagnostics = sweep.diagnostics, .log = sweep.log, .failure = sweep.failure});
+    if (std::ranges::all_of(sweep.trials, [](const Trial& trial) { return trial.status == Trial::Status::Waiting; }))
+        return {};
+    outcome.text = sweepTable(sweep, contexts.size() > 1);
+    if (sweep.best || !sweep.failure)
+        outcome.addLine("%1", sweepVerdict(sweep, request.launches));
+    return arguments.csv.isEmpty() ? Result<>() : writeFile(arguments.csv, toCsv(sweep));
+}
+
+} // namespace warpdesk::cli
