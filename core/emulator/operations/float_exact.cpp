@@ -42,8 +42,11 @@ quint64 extremeWithModifiers(ExactMode mode, quint64 a, quint64 b) {
 }
 
 template <bool wantsLarger>
-quint64 singleExtreme(quint64 a, quint64 b) {
-    return floatExtreme(f32Format, wantsLarger, a, b);
+float singleExtreme(float a, float b) {
+    // Equal numbers differ in the sign of a zero at most.
+    const auto ofEqual = fromLane<float>(wantsLarger ? toLane(a) & toLane(b) : toLane(a) | toLane(b));
+    const float ofUnequal = (wantsLarger ? a > b : a < b) || std::isnan(b) ? a : b;
+    return withGpuNan(a == b ? ofEqual : ofUnequal);
 }
 
 Predicate testClass(ExactMode mode, quint64 a) {
@@ -63,8 +66,7 @@ Decoded decodeFloatExtreme(Opcode& opcode, ExactMode mode) {
             return {};
     }
     if (opcode.type() == Type::F32 && !mode.flushes && !mode.keepsNan && !mode.xorsSigns)
-        return typed(Type::F32,
-                     mode.wantsLarger ? hotLanewise<singleExtreme<true>>() : hotLanewise<singleExtreme<false>>());
+        return mode.wantsLarger ? hotLanewise<singleExtreme<true>>() : hotLanewise<singleExtreme<false>>();
     return elementwise<extremeWithModifiers>(opcode.type(), mode);
 }
 

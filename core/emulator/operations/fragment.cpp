@@ -114,11 +114,9 @@ Fragment quadPairFragment(MatrixRole role, Type type, bool isColumnMajor) {
     });
 }
 
-} // namespace operations
+namespace {
 
-Result<FragmentLayout> decodeFragmentLayout(std::string_view text) {
-    using namespace operations;
-    Opcode opcode(text);
+Result<FragmentLayout> takeFragmentLayout(Opcode& opcode) {
     std::optional<int> matrix;
     if (opcode.take("load"))
         matrix = opcode.takeOneOf({"a", "b", "c"});
@@ -146,6 +144,14 @@ Result<FragmentLayout> decodeFragmentLayout(std::string_view text) {
     for (const auto [row, column] : fragment->cells)
         layout.places.push_back({isByRows ? row : column, isByRows ? column : row});
     return layout;
+}
+
+} // namespace
+} // namespace operations
+
+Result<FragmentLayout> decodeFragmentLayout(std::string_view text) {
+    operations::Opcode opcode(text);
+    return operations::takeFragmentLayout(opcode);
 }
 
 } // namespace warpdesk::emulator

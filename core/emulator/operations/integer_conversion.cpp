@@ -12,6 +12,7 @@ struct IntegerConversion {
     bool isFromSigned = false;
 };
 
+/// Extends the source to 64 bits, then cuts that to the result and extends it again.
 qint64 convertWrapping(IntegerConversion mode, quint64 a) {
     return extend(toLane(extend(a, mode.fromBits, mode.isFromSigned)), mode.toBits, mode.isToSigned);
 }

@@ -26,8 +26,8 @@ constexpr unsigned widthOf = sizeof(Value) * 8;
 
 /// The lowest `count` bits, from 1 to 64, as a number.
 [[nodiscard]] constexpr qint64 extend(quint64 bits, unsigned count, bool isSigned) {
-    const quint64 sign = isSigned ? quint64{1} << (count - 1) : 0;
-    return static_cast<qint64>(((bits & lowBits(count)) ^ sign) - sign);
+    const quint64 sign = quint64{isSigned} << (count - 1);
+    return static_cast<qint64>(((bits & (~quint64{0} >> (64 - count))) ^ sign) - sign);
 }
 
 /// The nearest number that fits in `count` bits, up to 63.

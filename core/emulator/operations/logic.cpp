@@ -50,7 +50,8 @@ struct FunnelShift {
 
 quint32 funnelShift(FunnelShift mode, quint32 low, quint32 high, quint32 count) {
     const quint32 distance = mode.clamps ? smaller(count, 32U) : count % 32;
-    return static_cast<quint32>((quint64{high} << 32 | low) >> (mode.isLeft ? 32 - distance : distance));
+    const quint32 down = mode.isLeft ? 32 - distance : distance;
+    return shiftRight(low, down) | shiftLeft(high, 32 - down);
 }
 
 quint32 permuteBytes(quint32 a, quint32 b, quint32 selectors) {

@@ -165,7 +165,7 @@ std::vector<unsigned> selectorDigits(std::string_view selector, char letter, uns
 
 } // namespace
 
-/// Forms for which a GPU does not give the manual's result are refused, as neither answer would be right.
+/// Options with which a GPU departs from the manual are refused, as neither answer would be right.
 Decoded decodeScalarVideo(Opcode& opcode) {
     const std::span<const OperandForm> operands = opcode.operands();
     const std::optional<VideoCore> core = takeVideoCore(opcode, opcode.name());
