@@ -1,5 +1,7 @@
 #include "app/cli/arguments.h"
 
+#include "core/base/demangle.h"
+
 #include <array>
 
 namespace warpdesk::cli {
@@ -9,12 +11,22 @@ QString endingOf(Emit emit) {
     return names.at(static_cast<std::size_t>(emit));
 }
 
+bool mayBeSameKernel(const QString& one, const QString& other) {
+    return findKernel({one}, other) || findKernel({other}, one);
+}
+
+const Arguments& Arguments::ofInput(qsizetype index) const {
+    return byInput.empty() ? *this : byInput.at(static_cast<std::size_t>(index));
+}
+
 BuildOptions Arguments::buildOptions() const {
     BuildOptions options = build;
-    if (kernel.isEmpty())
-        options.tuning.allKernels = tuning;
-    else
-        options.tuning.byKernel.insert(kernel, tuning);
+    // The flags go over all that a project has for the kernels that they concern.
+    Tuning& named = kernel.isEmpty() ? options.tuning.allKernels : options.tuning.byKernel[kernel];
+    named = overlay(named, tuning);
+    for (const auto& [name, own] : options.tuning.byKernel.asKeyValueRange())
+        if (kernel.isEmpty() || mayBeSameKernel(name, kernel))
+            own = overlay(own, tuning);
     if (options.ptxas.isEmpty())
         options.ptxas = qEnvironmentVariable("WARPDESK_PTXAS");
     return options;

@@ -13,6 +13,9 @@ enum class Emit { Ptx, Sass, Cubin, Fatbin };
 
 enum class ManualForm { Man, Bash, Zsh, Fish };
 
+/// Whether one name is a shorter spelling of the other, or the same.
+[[nodiscard]] bool mayBeSameKernel(const QString& one, const QString& other);
+
 /// `--arch` words that only the machine can resolve.
 enum class ArchitectureSet { Listed, Native, All };
 
@@ -57,6 +60,13 @@ struct Arguments {
     QList<SweepAxis> axes;
     QString csv;
 
+    bool trustsProject = false;
+    /// One for each of several `files` if any was given as a project; else empty.
+    std::vector<Arguments> byInput;
+
+    /// Those for one of `files`.
+    [[nodiscard]] const Arguments& ofInput(qsizetype index) const;
+    [[nodiscard]] const Arguments& ofFile(const QString& file) const { return ofInput(files.indexOf(file)); }
     /// `build` with the tuning in its plan.
     [[nodiscard]] BuildOptions buildOptions() const;
 };

@@ -116,6 +116,10 @@ QList<Subcommand> commandTable(Arguments& arguments) {
                                 {switchOption("--json", "Print one JSON object", arguments.json),
                                  switchOption("-v,--verbose", "Print each tool's command and output to standard error",
                                               arguments.verbose)}});
+    for (Subcommand& command : commands)
+        if (command.fileCount != 0)
+            command.groups.first().options.append(switchOption(
+                "--trust-project", "Allow a project's flags, toolkit, ptxas and keep folder", arguments.trustsProject));
     return commands;
 }
 

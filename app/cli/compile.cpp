@@ -91,7 +91,7 @@ Result<std::optional<QByteArray>> fatbinOf(const QString& file, const QList<Buil
                         "It takes x64 builds of CUDA C++ or PTX.");
         parts.append({build.assembledFor.value_or(*build.architecture), build.ptx(), build.cubin});
     }
-    const BuildOptions options = arguments.buildOptions();
+    const BuildOptions options = arguments.ofFile(file).buildOptions();
     return WD_TRY(
         packFatbin(parts, WD_TRY(chosenToolkit(options, machine.tools())), options.limits(machine.context().stop)));
 }
@@ -115,6 +115,10 @@ Result<> runCompile(const Arguments& arguments, Machine& machine, Outcome& outco
     if (arguments.build.jit != JitOptions() && arguments.build.assembler != Assembler::Jit)
         return fail(ErrorKind::BadInput, "The --jit options have no effect on ptxas.", "Add --assembler jit.");
     QStringList files = arguments.files;
+    for (qsizetype index = 0; index < files.size(); ++index)
+        if (arguments.ofInput(index).build != arguments.ofFile(files[index]).build)
+            return fail(ErrorKind::BadInput, fill("%1 is named twice, with different options.", files[index]),
+                        "Compile each project by itself, or compare two with `warpdesk-cli diff`.");
     files.removeDuplicates();
     QList<Build> builds = machine.build(files, arguments);
 

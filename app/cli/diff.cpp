@@ -17,9 +17,10 @@ struct Side {
 };
 
 /// Two architectures are one for each file, and the second file may have its own tools.
-Result<Arguments> argumentsOfSide(Arguments arguments, int side) {
+Result<Arguments> argumentsOfSide(const Arguments& both, int side) {
+    Arguments arguments = both.ofInput(side);
     BuildOptions& options = arguments.build;
-    if (options.architectures.size() > 2 || options.platforms.size() > 1 ||
+    if (options.architectures.size() > (both.build.architectures.isEmpty() ? 1 : 2) || options.platforms.size() > 1 ||
         arguments.architectureSet == ArchitectureSet::All)
         return fail(ErrorKind::BadInput, "diff compares one build of each file.",
                     "Give one platform, and one architecture or two: the first file's and the second's.");

@@ -126,7 +126,7 @@ QList<Build> Machine::build(const QStringList& files, const Arguments& arguments
     QList<BuildRequest> requests;
     QList<Build> builds;
     for (const QString& file : files) {
-        if (const auto made = request(file, arguments))
+        if (const auto made = request(file, arguments.ofFile(file)))
             requests.append(*made);
         else
             builds.emplace_back(Build{.file = file}).fail(made.error());

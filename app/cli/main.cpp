@@ -1,6 +1,8 @@
 #include "app/cli/command_line.h"
 #include "app/cli/commands.h"
+#include "app/cli/project_inputs.h"
 #include "core/base/interrupts.h"
+#include "core/base/scratch_folder.h"
 
 #include <QCoreApplication>
 
@@ -10,6 +12,7 @@ namespace {
 /// No child process and no scratch folder outlasts this call.
 Outcome execute(const Subcommand& command, const Arguments& arguments) {
     const Interrupts interrupts;
+    const std::jthread clearing(ScratchFolder::removeAbandoned);
     Machine machine(interrupts.token());
     Outcome outcome;
     const auto ran = [&]() -> Result<> {
@@ -42,7 +45,15 @@ int runProgram(int argc, char** argv) {
         outcome = {{{"text", invocation->text}}, invocation->text.toUtf8()};
     } else {
         arguments.files = invocation->files;
-        outcome = execute(*invocation->command, arguments);
+        const bool launches = QStringList{"run", "sweep"}.contains(invocation->command->name);
+        const auto resolved = withProjects(arguments, launches, [&](Arguments& overProject) {
+            // These same words were accepted above.
+            std::ignore = parseCommandLine(argc, argv, commandTable(overProject));
+        });
+        if (resolved)
+            outcome = execute(*invocation->command, *resolved);
+        else
+            outcome.fail(resolved.error());
     }
     return print(outcome, arguments.json, arguments.verbose);
 }
