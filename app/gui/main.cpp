@@ -1,6 +1,9 @@
 #include "core/base/interrupts.h"
+#include "core/base/scratch_folder.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/settings_dialog.h"
 #include "ui/theme/theme.h"
+#include "ui/workspace/session.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -16,22 +19,27 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription("A workbench for editing, compiling and inspecting GPU kernels.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("files", "CUDA, PTX or OpenCL sources, or binaries. With none, an example opens.",
-                                 "[FILE…]");
+    parser.addPositionalArgument("files", "CUDA, PTX or OpenCL sources, projects, or binaries.", "[FILE…]");
+    const QCommandLineOption fresh("fresh", "Reopen nothing. Unsaved text stays stored for the next start.");
+    parser.addOption(fresh);
     parser.process(application);
 
     const Interrupts interrupts;
     const std::stop_callback quit(interrupts.token(), [] {
         QMetaObject::invokeMethod(qApp, [] { QApplication::exit(130); }, Qt::QueuedConnection);
     });
+    const std::jthread clearing(ScratchFolder::removeAbandoned);
     loadBundledFonts();
     QSettings settings;
     Workspace workspace(settings);
     MainWindow window(workspace, settings);
+    Session session(workspace.documents, window.projects(), Session::usualRoot());
     window.show();
+    if (!parser.isSet(fresh))
+        session.restore(reopensWorkspace(settings) ? Session::Restore::Everything : Session::Restore::UnsavedOnly);
     for (const QString& path : parser.positionalArguments())
-        workspace.documents.open(path);
-    if (parser.positionalArguments().isEmpty())
+        window.openPath(path);
+    if (parser.positionalArguments().isEmpty() && workspace.documents.all().isEmpty())
         window.openExample("saxpy.cu");
     return QApplication::exec();
 }

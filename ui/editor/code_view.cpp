@@ -44,6 +44,9 @@ CodeView::CodeView(Syntax syntax) : syntax_(syntax) {
     setMarginLineNumbers(NumberMargin, false);
     setMarginWidth(NumberMargin, 0);
     setExtraDescent(1);
+    // A caret that blinks would keep an idle program awake.
+    send(SCI_SETCARETPERIOD, 0);
+    setCaretWidth(2);
     for (const Margin margin : {GaugeMargin, HeatMargin}) {
         setMarginType(margin, SymbolMarginColor);
         setMarginMarkerMask(margin, 0);
@@ -59,7 +62,7 @@ CodeView::CodeView(Syntax syntax) : syntax_(syntax) {
     send(SCI_SETUNDOCOLLECTION, false);
     // Scintilla would take these keys before the menus see them.
     for (const auto command : {QsciCommand::ZoomIn, QsciCommand::ZoomOut, QsciCommand::WordPartLeft,
-                               QsciCommand::LineCut, QsciCommand::LineDuplicate, QsciCommand::SelectionDuplicate})
+                               QsciCommand::WordPartLeftExtend, QsciCommand::LineCut, QsciCommand::SelectionDuplicate})
         standardCommands()->find(command)->setKey(0);
 
     connect(this, &CodeView::contentChanged, this, &CodeView::fitMargins);

@@ -33,13 +33,6 @@ EditorPreferences EditorPreferences::read(const QSettings& settings) {
     return stored;
 }
 
-void EditorPreferences::write(QSettings& settings, const EditorPreferences& before) const {
-    forEachPreference([&](const char* key, auto member) {
-        if (this->*member != before.*member)
-            settings.setValue(key, this->*member);
-    });
-}
-
 EditorPreferences editorPreferences() {
     return qApp->property(preferencesProperty).value<EditorPreferences>();
 }
@@ -49,6 +42,24 @@ void applyEditorPreferences(const EditorPreferences& preferences) {
     for (QWidget* widget : QApplication::allWidgets())
         if (auto* view = qobject_cast<CodeView*>(widget))
             view->restyle();
+}
+
+void changeEditorPreferences(QSettings& settings, const std::function<void(EditorPreferences&)>& change) {
+    const EditorPreferences before = editorPreferences();
+    EditorPreferences after = before;
+    change(after);
+    forEachPreference([&](const char* key, auto member) {
+        if (after.*member != before.*member)
+            settings.setValue(key, after.*member);
+    });
+    applyEditorPreferences(after);
+}
+
+void zoomEditors(QSettings& settings, int steps) {
+    const int size =
+        std::clamp(editorFont().pointSize() + steps, EditorPreferences::minFontSize, EditorPreferences::maxFontSize);
+    changeEditorPreferences(settings,
+                            [&](EditorPreferences& preferences) { preferences.fontSize = steps != 0 ? size : 0; });
 }
 
 QFont editorFont() {

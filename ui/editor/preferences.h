@@ -2,6 +2,8 @@
 
 #include <QFont>
 
+#include <functional>
+
 class QSettings;
 
 namespace warpdesk {
@@ -19,13 +21,15 @@ struct EditorPreferences {
     bool completesUnasked = true;
 
     [[nodiscard]] static EditorPreferences read(const QSettings& settings);
-    /// Writes only what differs from `before`, so that another window's changes stay.
-    void write(QSettings& settings, const EditorPreferences& before) const;
 };
 
 /// Like the theme, these belong to the application.
 [[nodiscard]] EditorPreferences editorPreferences();
 void applyEditorPreferences(const EditorPreferences& preferences);
+/// Applies the change, and stores only that, so that another window's changes stay.
+void changeEditorPreferences(QSettings& settings, const std::function<void(EditorPreferences&)>& change);
+/// By so many points; 0 goes back to the usual size.
+void zoomEditors(QSettings& settings, int steps);
 [[nodiscard]] QFont editorFont();
 
 } // namespace warpdesk

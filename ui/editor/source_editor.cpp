@@ -4,6 +4,7 @@
 #include "core/ptx/edit.h"
 #include "ui/editor/edit_tracker.h"
 #include "ui/editor/preferences.h"
+#include "ui/editor/typing_aid.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 
@@ -26,7 +27,8 @@ Syntax syntaxOf(const Document& document) {
 
 SourceEditor::SourceEditor(Document& document, Workspace& workspace)
     : CodeView(syntaxOf(document)), document_(document), workspace_(workspace), edits_(new EditTracker(*this)) {
-    setAccessibleName("Source of " + document.name());
+    setAccessibleName(document.name());
+    new TypingAid(*this, document);
     setReadOnly(false);
     setMarginLineNumbers(NumberMargin, true);
     setMarginWidth(SymbolMargin, 14);
@@ -41,7 +43,9 @@ SourceEditor::SourceEditor(Document& document, Workspace& workspace)
 
     connect(this, &CodeView::loaded, this, [this] {
         send(SCI_SETUNDOCOLLECTION, true);
-        takePlace();
+        // A line that was asked for during the load goes first.
+        if (cursorLine() == 1)
+            takePlace();
         showDiagnostics();
         showBands();
     });
@@ -59,7 +63,10 @@ SourceEditor::SourceEditor(Document& document, Workspace& workspace)
     connect(&document, &Document::placeChanged, this, &SourceEditor::takePlace);
     connect(this, &CodeView::cursorLineChanged, this, &SourceEditor::publishFocus);
     connect(&document, &Document::textReplaced, this, &SourceEditor::takeReplacedText);
-    connect(&document, &Document::pathChanged, this, [this] { setSyntax(syntaxOf(document_)); });
+    connect(&document, &Document::pathChanged, this, [this] {
+        setAccessibleName(document_.name());
+        setSyntax(syntaxOf(document_));
+    });
     for (const auto signal : {&Inspection::changed, &Inspection::sassChanged}) {
         connect(&workspace.inspection, signal, this, &SourceEditor::showDiagnostics);
         connect(&workspace.inspection, signal, this, &SourceEditor::showPressure);
@@ -301,6 +308,9 @@ QString SourceEditor::helpAt(int position) const {
     for (const Diagnostic& diagnostic : diagnostics_)
         if (diagnostic.line == line)
             help += plainToolTip(fill("%1: %2 %3", diagnostic.severity, diagnostic.message, diagnostic.hint));
+    const QString word = bytes(send(SCI_WORDSTARTPOSITION, position, true), send(SCI_WORDENDPOSITION, position, true));
+    if (const auto builtIn = builtInHelp(document_.language(), word))
+        help += toHtml(*builtIn);
     return help + CodeView::helpAt(position);
 }
 

@@ -1,10 +1,14 @@
 #include "ui/shell/editor_area.h"
 
+#include "ui/editor/find_bar.h"
 #include "ui/editor/source_editor.h"
 #include "ui/panels/binary_view.h"
+#include "ui/shell/document_notices.h"
+#include "ui/shell/notice.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -12,28 +16,16 @@
 #include <QToolButton>
 
 namespace warpdesk {
-namespace {
 
-QToolButton* closeButton(const QString& name) {
-    auto* button = new QToolButton;
-    button->setIcon(icon("close", &Theme::dimText));
-    button->setAutoRaise(true);
-    button->setFixedSize(18, 18);
-    button->setAccessibleName(name);
-    return button;
-}
-
-} // namespace
-
-EditorArea::EditorArea(Workspace& workspace)
-    : workspace_(workspace), banner_(new QWidget), bannerText_(plainLabel()), tabs_(new QTabWidget),
-      pages_(new QStackedWidget) {
-    QToolButton* dismiss = closeButton("Dismiss");
-    auto* row = new QHBoxLayout(banner_);
-    row->addWidget(bannerText_, 1);
-    row->addWidget(dismiss, 0, Qt::AlignTop);
-    banner_->setAutoFillBackground(true);
-    banner_->hide();
+EditorArea::EditorArea(Workspace& workspace, Projects& projects)
+    : workspace_(workspace), projects_(projects), error_(new Notice(Severity::Error, "Error")), findBar_(new FindBar),
+      tabs_(new QTabWidget), pages_(new QStackedWidget) {
+    error_->addButton("D&ismiss", [this] {
+        error_->setText({});
+        focusCurrent();
+    });
+    auto* notices = new DocumentNotices(workspace.documents, projects);
+    tabs_->tabBar()->setAccessibleName("Open files");
     tabs_->setDocumentMode(true);
     tabs_->setMovable(true);
     QLabel* empty = plainLabel("Open a CUDA, PTX or OpenCL file or a binary (Ctrl+O), start a new kernel (Ctrl+N), or "
@@ -46,24 +38,20 @@ EditorArea::EditorArea(Workspace& workspace)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(banner_);
+    layout->addWidget(error_);
+    layout->addWidget(notices);
     layout->addWidget(pages_, 1);
+    layout->addWidget(findBar_);
 
     Documents& documents = workspace.documents;
-    connect(dismiss, &QToolButton::clicked, banner_, &QWidget::hide);
+    connect(notices, &DocumentNotices::answered, this, &EditorArea::focusCurrent);
     connect(&documents, &Documents::failed, this, &EditorArea::showError);
     connect(&workspace.machine, &Machine::failed, this, &EditorArea::showError);
     connect(&documents, &Documents::opened, this, &EditorArea::addTab);
     connect(&documents, &Documents::closing, this, [this](Document* document) { delete views_.take(document); });
-    connect(&documents, &Documents::currentChanged, this, [this] {
-        QWidget* view = views_.value(workspace_.documents.current());
-        pages_->setCurrentIndex(view != nullptr ? 1 : 0);
-        if (view != nullptr) {
-            tabs_->setCurrentWidget(view);
-            view->setFocus();
-        }
-        Q_EMIT cursorMoved();
-    });
+    connect(&documents, &Documents::currentChanged, this, &EditorArea::showCurrent);
+    connect(&projects, &Projects::changed, this, &EditorArea::retitle);
+    connect(tabs_->tabBar(), &QTabBar::tabMoved, &documents, &Documents::move);
     connect(&documents, &Documents::lineRequested, this, [this](Document* document, int line) {
         if (auto* editor = qobject_cast<SourceEditor*>(views_.value(document))) {
             editor->goToLine(line);
@@ -80,17 +68,37 @@ SourceEditor* EditorArea::currentEditor() const {
     return qobject_cast<SourceEditor*>(views_.value(workspace_.documents.current()));
 }
 
+CodeView* EditorArea::viewInUse() const {
+    QWidget* focused = QApplication::focusWidget();
+    if (auto* view = qobject_cast<CodeView*>(focused))
+        return view;
+    if (findBar_->isAncestorOf(focused) && findBar_->view() != nullptr)
+        return findBar_->view();
+    const QWidget* page = views_.value(workspace_.documents.current());
+    return page == nullptr || currentEditor() != nullptr ? currentEditor() : page->findChild<CodeView*>();
+}
+
+void EditorArea::focusCurrent() {
+    if (QWidget* view = views_.value(workspace_.documents.current()))
+        view->setFocus();
+}
+
+void EditorArea::showCurrent() {
+    QWidget* view = views_.value(workspace_.documents.current());
+    pages_->setCurrentIndex(view != nullptr ? 1 : 0);
+    if (view != nullptr)
+        tabs_->setCurrentWidget(view);
+    focusCurrent();
+    findBar_->setView(viewInUse());
+    Q_EMIT placeChanged();
+}
+
 void EditorArea::showError(const Error& error) {
-    QPalette colours;
-    colours.setColor(QPalette::Window, theme().tint(theme().error, 0.18F));
-    colours.setColor(QPalette::WindowText, theme().text);
-    banner_->setPalette(colours);
-    bannerText_->setText(error.text());
-    banner_->show();
+    error_->setText(error.text());
 }
 
 QString EditorArea::error() const {
-    return banner_->isHidden() ? QString() : bannerText_->text();
+    return error_->text();
 }
 
 void EditorArea::showNextTab(int step) {
@@ -104,11 +112,16 @@ void EditorArea::addTab(Document* document) {
         view = new BinaryView(document->path(), workspace_);
     } else {
         auto* editor = new SourceEditor(*document, workspace_);
-        connect(editor, &QsciScintilla::cursorPositionChanged, this, &EditorArea::cursorMoved);
+        connect(document, &Document::placeChanged, this, &EditorArea::placeChanged);
         view = editor;
     }
     views_.insert(document, view);
-    QToolButton* close = closeButton("Close");
+    auto* close = new QToolButton;
+    close->setIcon(icon("close", &Theme::dimText));
+    close->setAutoRaise(true);
+    close->setFixedSize(18, 18);
+    close->setFocusPolicy(Qt::NoFocus);
+    close->setAccessibleName("Close");
     tabs_->tabBar()->setTabButton(tabs_->addTab(view, {}), QTabBar::RightSide, close);
     retitle(document);
     connect(close, &QToolButton::clicked, this, [this, document] { Q_EMIT closeRequested(document); });
@@ -117,10 +130,14 @@ void EditorArea::addTab(Document* document) {
 }
 
 void EditorArea::retitle(Document* document) {
-    const int index = tabs_->indexOf(views_[document]);
-    tabs_->setTabText(index, plainTitle(document->name()) + (document->isModified() ? " ●" : ""));
-    tabs_->setTabToolTip(
-        index, plainToolTip(document->kind() == Document::Kind::Untitled ? "Not saved yet" : document->path()));
+    const int index = tabs_->indexOf(views_.value(document));
+    const QString project = projects_.linkOf(document).path;
+    const bool isModified = document->isModified() || projects_.isModified(*document);
+    tabs_->setTabText(index, plainTitle(document->name()) + (isModified ? " ●" : ""));
+    tabs_->setTabToolTip(index, plainToolTip(document->kind() == Document::Kind::Untitled ? "Not saved yet"
+                                             : project.isEmpty()                          ? document->path()
+                                                                 : fill("%1\nProject: %2", document->path(), project)));
+    Q_EMIT placeChanged();
 }
 
 } // namespace warpdesk

@@ -4,22 +4,29 @@
 
 #include <QWidget>
 
-class QLabel;
 class QStackedWidget;
 class QTabWidget;
 
 namespace warpdesk {
 
+class CodeView;
+class FindBar;
+class Notice;
+class Projects;
 class SourceEditor;
 
-/// A tab for each document, under a banner for errors that concern no line.
+/// A tab for each document, between the notices and the find bar.
 class EditorArea : public QWidget {
     Q_OBJECT
 public:
-    explicit EditorArea(Workspace& workspace);
+    EditorArea(Workspace& workspace, Projects& projects);
 
     /// Null if a binary, or nothing, is in front.
     [[nodiscard]] SourceEditor* currentEditor() const;
+    /// The one that the Edit menu means: that with the focus, that being searched, or else the source.
+    [[nodiscard]] CodeView* viewInUse() const;
+    [[nodiscard]] FindBar& findBar() const { return *findBar_; }
+    void focusCurrent();
     void showError(const Error& error);
     /// The error on show, or empty.
     [[nodiscard]] QString error() const;
@@ -27,15 +34,18 @@ public:
 
 Q_SIGNALS:
     void closeRequested(warpdesk::Document* document);
-    void cursorMoved();
+    /// The cursor, the document in front or its title.
+    void placeChanged();
 
 private:
     void addTab(Document* document);
     void retitle(Document* document);
+    void showCurrent();
 
     Workspace& workspace_;
-    QWidget* banner_;
-    QLabel* bannerText_;
+    Projects& projects_;
+    Notice* error_;
+    FindBar* findBar_;
     QTabWidget* tabs_;
     QStackedWidget* pages_;
     QHash<Document*, QWidget*> views_;

@@ -2,6 +2,8 @@
 
 #include "core/workflow/examples.h"
 
+#include "ui/workspace/projects.h"
+
 #include <QFileDialog>
 #include <QMessageBox>
 
@@ -18,8 +20,8 @@ int ask(const QString& title, const QString& text, QMessageBox::StandardButtons 
 
 } // namespace
 
-FileCommands::FileCommands(Workspace& workspace, QWidget* window)
-    : QObject(window), workspace_(workspace), window_(window) {}
+FileCommands::FileCommands(Workspace& workspace, Projects& projects, QWidget* window)
+    : QObject(window), workspace_(workspace), projects_(projects), window_(window) {}
 
 QString FileCommands::folder() const {
     const Document* current = workspace_.documents.current();
@@ -44,21 +46,55 @@ void FileCommands::openExample(const QString& name) {
 }
 
 void FileCommands::open() {
-    const QString filters = "Kernels and binaries (*.cu *.cuh *.h *.hpp *.ptx *.cl *.cubin *.fatbin *.o *.a *.so "
-                            "*.so.* *.cdfy);;All files (*)";
+    const QString filters =
+        "Kernels, projects and binaries (*.warpdesk *.cu *.cuh *.h *.hpp *.ptx *.cl *.cubin *.fatbin *.o *.a *.so "
+        "*.so.* *.cdfy);;All files (*)";
     for (const QString& path : QFileDialog::getOpenFileNames(window_, "Open", folder(), filters))
+        openPath(path);
+}
+
+void FileCommands::openPath(const QString& path) {
+    if (isProjectPath(path))
+        projects_.open(path);
+    else
         workspace_.documents.open(path);
+}
+
+bool FileCommands::mayReplace(const QString& path) {
+    return ask("Changed on Disk",
+               fill("Another program has changed %1. Save over its changes?", QFileInfo(path).fileName()),
+               QMessageBox::Save | QMessageBox::Cancel, window_) == QMessageBox::Save;
 }
 
 bool FileCommands::save(Document* document) {
     if (document == nullptr || document->kind() != Document::Kind::Saved)
         return saveAs(document);
     document->followDisk();
-    if (document->conflictsWithDisk() &&
-        ask("Changed on Disk", fill("Another program has changed %1. Save over its changes?", document->name()),
-            QMessageBox::Save | QMessageBox::Cancel, window_) != QMessageBox::Save)
+    if (document->isModified() && ((document->conflictsWithDisk() && !mayReplace(document->path())) ||
+                                   !workspace_.documents.save(*document, document->path())))
         return false;
-    return workspace_.documents.save(*document, document->path());
+    projects_.followDisk(*document);
+    const ProjectLink link = projects_.linkOf(document);
+    return !projects_.isModified(*document) ||
+           ((!link.conflictsWithDisk || mayReplace(link.path)) && projects_.save(*document, link.path));
+}
+
+bool FileCommands::saveProjectAs(Document* document) {
+    // A project names its source, which therefore needs a place first.
+    if (document == nullptr || (document->kind() != Document::Kind::Saved && !saveAs(document)))
+        return false;
+    const QString own = projects_.linkOf(document).path;
+    QFileDialog dialog(window_, "Save Project As", folder(), fill("Warpdesk projects (*%1)", projectEnding));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(projectEnding);
+    dialog.selectFile(own.isEmpty() ? QFileInfo(document->path()).completeBaseName() + projectEnding : own);
+    if (dialog.exec() != QDialog::Accepted)
+        return false;
+    const QString path = dialog.selectedFiles().first();
+    if (!isProjectPath(path))
+        Q_EMIT failed({ErrorKind::BadInput, fill("%1 would not open as a project.", path),
+                       fill("Choose a name that ends in %1.", projectEnding)});
+    return isProjectPath(path) && projects_.save(*document, path);
 }
 
 bool FileCommands::saveAs(Document* document) {
@@ -69,10 +105,15 @@ bool FileCommands::saveAs(Document* document) {
 }
 
 bool FileCommands::mayDiscard(Document* document) {
-    if (!document->isModified())
+    QStringList changed;
+    if (document->isModified())
+        changed.append(document->name());
+    if (projects_.isModified(*document))
+        changed.append(QFileInfo(projects_.linkOf(document).path).fileName());
+    if (changed.isEmpty())
         return true;
     workspace_.documents.setCurrent(document);
-    const int answer = ask("Unsaved Changes", fill("Save the changes to %1?", document->name()),
+    const int answer = ask("Unsaved Changes", fill("Save the changes to %1?", changed.join(" and ")),
                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(document));
 }
@@ -85,8 +126,16 @@ bool FileCommands::close(Document* document) {
 }
 
 bool FileCommands::mayQuit() {
-    return std::ranges::all_of(QList(workspace_.documents.all()),
-                               [this](Document* document) { return mayDiscard(document); });
+    const QList<Document*> all = workspace_.documents.all();
+    if (!std::ranges::all_of(all, [this](Document* document) { return mayDiscard(document); }))
+        return false;
+    for (Document* document : all) {
+        if (projects_.isModified(*document))
+            projects_.revert(*document);
+        if (document->isModified() && !document->revert())
+            workspace_.documents.close(document);
+    }
+    return true;
 }
 
 bool FileCommands::canExport(Output output) const {

@@ -6,22 +6,28 @@
 
 namespace warpdesk {
 
+class Projects;
+
 /// The File menu's commands, with the dialogs that they need.
 class FileCommands : public QObject {
     Q_OBJECT
 public:
     enum class Output { Ptx, Cubin };
 
-    FileCommands(Workspace& workspace, QWidget* window);
+    FileCommands(Workspace& workspace, Projects& projects, QWidget* window);
 
     void createKernel();
     void openExample(const QString& name);
     void open();
+    /// A source, a binary or a project.
+    void openPath(const QString& path);
     // These are false if the user cancelled or the save failed.
+    /// With its project, if it has one.
     bool save(Document* document);
     bool saveAs(Document* document);
+    bool saveProjectAs(Document* document);
     bool close(Document* document);
-    /// Asks about each document with unsaved edits.
+    /// Asks about each document with unsaved changes. Those that the user gives up do not come back at the next start.
     bool mayQuit();
 
     [[nodiscard]] bool canExport(Output output) const;
@@ -31,10 +37,12 @@ Q_SIGNALS:
     void failed(const warpdesk::Error& error);
 
 private:
+    [[nodiscard]] bool mayReplace(const QString& path);
     [[nodiscard]] bool mayDiscard(Document* document);
     [[nodiscard]] QString folder() const;
 
     Workspace& workspace_;
+    Projects& projects_;
     QWidget* window_;
 };
 

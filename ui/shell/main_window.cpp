@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/editor/preferences.h"
 #include "ui/editor/source_editor.h"
 #include "ui/shell/build_bar.h"
 #include "ui/shell/docks.h"
@@ -8,7 +9,9 @@
 #include "ui/shell/options_dialog.h"
 #include "ui/shell/status_bar.h"
 #include "ui/theme/icons.h"
+#include "ui/workspace/projects.h"
 
+#include <QApplication>
 #include <QCloseEvent>
 #include <QMimeData>
 #include <QScreen>
@@ -22,8 +25,10 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings) : workspace_(w
     workspace.builder.setLive(settings.value("live", true).toBool());
     setAcceptDrops(true);
     setWindowIcon(icon("warpdesk"));
-    editors_ = new EditorArea(workspace);
-    files_ = new FileCommands(workspace, this);
+    applyEditorPreferences(EditorPreferences::read(settings));
+    projects_ = new Projects(workspace.documents, settings, this);
+    editors_ = new EditorArea(workspace, *projects_);
+    files_ = new FileCommands(workspace, *projects_, this);
     buildBar_ = new BuildBar(workspace);
     docks_ = new Docks(workspace, *this);
     setCentralWidget(editors_);
@@ -38,9 +43,11 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings) : workspace_(w
 
     connect(files_, &FileCommands::failed, editors_, &EditorArea::showError);
     connect(editors_, &EditorArea::closeRequested, files_, &FileCommands::close);
-    connect(editors_, &EditorArea::cursorMoved, this, &MainWindow::showPlace);
-    connect(&workspace.documents, &Documents::opened, this, [this](const Document* document) {
-        connect(document, &Document::pathChanged, this, &MainWindow::showPlace);
+    connect(editors_, &EditorArea::placeChanged, this, &MainWindow::showPlace);
+    // A signal ends the program without closing the window.
+    connect(qApp, &QCoreApplication::aboutToQuit, this, [this] {
+        if (isVisible())
+            rememberLayout();
     });
     showPlace();
 
@@ -66,13 +73,16 @@ void MainWindow::openExample(const QString& name) {
 }
 
 void MainWindow::openPath(const QString& path) {
-    workspace_.documents.open(path);
+    files_->openPath(path);
 }
 
 void MainWindow::showPlace() {
     const Document* current = workspace_.documents.current();
+    QString title = current != nullptr ? current->name() + (current->isModified() ? "* – " : " – ") : QString();
+    if (const QString project = projects_->linkOf(current).path; !project.isEmpty())
+        title += project.section('/', -1) + " – ";
     // In a title, "[*]" is Qt's place for a mark; twice means the text itself.
-    setWindowTitle(current != nullptr ? current->name().replace("[*]", "[*][*]") + " – Warpdesk" : "Warpdesk");
+    setWindowTitle(title.replace("[*]", "[*][*]") + "Warpdesk");
     int line = 0;
     int column = 0;
     const SourceEditor* editor = editors_->currentEditor();
@@ -127,7 +137,14 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::wheelEvent(QWheelEvent* event) {
-    QMainWindow::wheelEvent(event);
+    if (!event->modifiers().testFlag(Qt::ControlModifier))
+        return;
+    // A touchpad sends many small parts of a step.
+    const auto turn =
+        std::div(property("wheelRest").toInt() + event->angleDelta().y(), QWheelEvent::DefaultDeltasPerStep);
+    setProperty("wheelRest", turn.rem);
+    if (turn.quot != 0)
+        zoomEditors(settings_, turn.quot);
 }
 
 } // namespace warpdesk

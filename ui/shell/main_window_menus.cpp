@@ -1,15 +1,20 @@
 #include "core/workflow/examples.h"
-#include "ui/editor/source_editor.h"
+#include "ui/editor/preferences.h"
 #include "ui/panels/diff_panel.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/ptx_panel.h"
 #include "ui/panels/sass_panel.h"
 #include "ui/panels/self_test_panel.h"
 #include "ui/shell/build_bar.h"
+#include "ui/shell/command_palette.h"
 #include "ui/shell/docks.h"
+#include "ui/shell/document_notices.h"
 #include "ui/shell/editor_area.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/pane_focus.h"
+#include "ui/shell/recent_files.h"
+#include "ui/shell/settings_dialog.h"
 #include "ui/theme/icons.h"
 
 #include <QApplication>
@@ -26,10 +31,26 @@ void MainWindow::addFileMenu() {
     Documents& documents = workspace_.documents;
     menu->addAction("&New", QKeySequence::New, files_, &FileCommands::createKernel);
     menu->addAction("&Open…", QKeySequence::Open, files_, &FileCommands::open);
+    auto* recent = new RecentFiles(settings_, menu);
+    menu->addMenu(recent);
+    connect(recent, &RecentFiles::chosen, files_, &FileCommands::openPath);
+    connect(projects_, &Projects::used, recent, &RecentFiles::add);
+    connect(&documents, &Documents::opened, recent, [recent](const Document* document) {
+        if (document->kind() != Document::Kind::Untitled)
+            recent->add(document->path());
+        connect(document, &Document::pathChanged, recent, [recent, document] { recent->add(document->path()); });
+    });
     menu->addSeparator();
     menu->addAction("&Save", QKeySequence::Save, this, [this, &documents] { files_->save(documents.current()); });
     menu->addAction("Save &As…", QKeySequence("Ctrl+Shift+S"), this,
                     [this, &documents] { files_->saveAs(documents.current()); });
+    menu->addAction("Save Pro&ject As…", QKeySequence("Ctrl+Alt+P"), this,
+                    [this, &documents] { files_->saveProjectAs(documents.current()); });
+    QAction* review = menu->addAction("Re&view the Project's Options", findChild<DocumentNotices*>(),
+                                      &DocumentNotices::reviewWithheld);
+    connect(menu, &QMenu::aboutToShow, review, [this, &documents, review] {
+        review->setEnabled(!projects_->linkOf(documents.current()).withheld.isEmpty());
+    });
     menu->addSeparator();
     for (const auto& [title, kind] :
          {std::pair{"Export &PTX…", FileCommands::Output::Ptx}, {"Export C&ubin…", FileCommands::Output::Cubin}}) {
@@ -41,24 +62,6 @@ void MainWindow::addFileMenu() {
     menu->addSeparator();
     menu->addAction("&Close", QKeySequence("Ctrl+W"), this, [this, &documents] { files_->close(documents.current()); });
     menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
-}
-
-void MainWindow::addEditMenu() {
-    QMenu* menu = menuBar()->addMenu("&Edit");
-    const auto add = [&](const char* title, QKeySequence::StandardKey key, void (*command)(QsciScintilla&)) {
-        menu->addAction(title, key, this, [this, command] {
-            auto* focused = qobject_cast<QsciScintilla*>(QApplication::focusWidget());
-            if (QsciScintilla* view = focused != nullptr ? focused : editors_->currentEditor())
-                command(*view);
-        });
-    };
-    add("&Undo", QKeySequence::Undo, [](QsciScintilla& view) { view.undo(); });
-    add("&Redo", QKeySequence::Redo, [](QsciScintilla& view) { view.redo(); });
-    menu->addSeparator();
-    add("Cu&t", QKeySequence::Cut, [](QsciScintilla& view) { view.cut(); });
-    add("&Copy", QKeySequence::Copy, [](QsciScintilla& view) { view.copy(); });
-    add("&Paste", QKeySequence::Paste, [](QsciScintilla& view) { view.paste(); });
-    add("Select &All", QKeySequence::SelectAll, [](QsciScintilla& view) { view.selectAll(); });
 }
 
 void MainWindow::addBuildMenu() {
@@ -112,10 +115,19 @@ void MainWindow::addBuildMenu() {
 
 void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu("&View");
+    auto* palette = new CommandPalette(*this);
+    menu->addAction("&Command Palette…", QKeySequence("Ctrl+Shift+P"), this,
+                    [this, palette] { palette->start({}, editors_->viewInUse()); });
+    menu->addSeparator();
+    menu->addAction("Editor", QKeySequence("Alt+0"), editors_, &EditorArea::focusCurrent);
     QMenu* closed = new QMenu("&Show or Hide", menu);
     for (int number = 1; QDockWidget * dock : docks_->all()) {
         menu->addAction(dock->windowTitle(), number <= 9 ? QKeySequence(fill("Alt+%1", number)) : QKeySequence(), dock,
-                        [dock] { Docks::reveal(*dock->widget()); });
+                        [dock] {
+                            Docks::reveal(*dock->widget());
+                            // Once the dock has been laid out.
+                            QTimer::singleShot(0, dock, [dock] { focusPane(*dock->widget()); });
+                        });
         closed->addAction(dock->toggleViewAction());
         ++number;
     }
@@ -126,13 +138,16 @@ void MainWindow::addViewMenu() {
     menu->addSeparator();
     menu->addAction("&Next Tab", QKeySequence("Ctrl+PgDown"), this, [this] { editors_->showNextTab(1); });
     menu->addAction("&Previous Tab", QKeySequence("Ctrl+PgUp"), this, [this] { editors_->showNextTab(-1); });
+    menu->addAction("Next Pane", QKeySequence("F6"), this, [this] { focusNextPane(*this, 1); });
+    menu->addAction("Previous Pane", QKeySequence("Shift+F6"), this, [this] { focusNextPane(*this, -1); });
     menu->addSeparator();
-    QAction* dark = menu->addAction("&Dark Theme", this, [this](bool isDark) {
-        applyTheme(isDark);
-        settings_.setValue("darkTheme", isDark);
-    });
+    menu->addAction("Zoom &In", this, [this] { zoomEditors(settings_, 1); })
+        ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
+    menu->addAction("Zoom &Out", QKeySequence("Ctrl+-"), this, [this] { zoomEditors(settings_, -1); });
+    menu->addAction("&Usual Size", QKeySequence("Ctrl+0"), this, [this] { zoomEditors(settings_, 0); });
+    QAction* dark = menu->addAction("&Dark Theme", this, [this] { chooseTheme(settings_, !theme().isDark); });
     dark->setCheckable(true);
-    dark->setChecked(theme().isDark);
+    connect(menu, &QMenu::aboutToShow, dark, [dark] { dark->setChecked(theme().isDark); });
 }
 
 void MainWindow::addExamplesMenu() {

@@ -11,6 +11,34 @@ namespace {
 constexpr std::chrono::milliseconds typingPause(180);
 constexpr std::chrono::milliseconds atOnce(0);
 
+QStringList symbolsOf(const Build& build) {
+    QStringList symbols;
+    for (const Kernel& kernel : build.kernels)
+        symbols.append(kernel.name);
+    return symbols;
+}
+
+/// Gives a vanished kernel's tuning to the one kernel that took its place, or drops it. Says what it did.
+QStringList followRenames(const QStringList& before, const QStringList& now, QMap<QString, Tuning>& byKernel) {
+    QStringList appeared = now;
+    appeared.removeIf([&](const QString& symbol) { return before.contains(symbol); });
+    const bool isRename = appeared.size() == 1 && before.size() == now.size();
+    QStringList notes;
+    for (const QString& name : byKernel.keys()) {
+        if (findKernel(now, name))
+            continue;
+        const Tuning tuning = byKernel.take(name);
+        if (const auto old = findKernel(before, name); isRename && old && !now.contains(*old)) {
+            const QString plain = plainName(appeared.first());
+            byKernel.insert(findKernel(now, plain) ? plain : demangle(appeared.first()), tuning);
+            notes.append(fill("The tuning of %1 now belongs to %2: %3.", name, plain, tuning));
+        } else {
+            notes.append(fill("No single kernel is named %1 any more, so its tuning was dropped: %2.", name, tuning));
+        }
+    }
+    return notes;
+}
+
 } // namespace
 
 Builder::Builder(Documents& documents, Machine& machine) : documents_(documents), machine_(machine) {
@@ -207,13 +235,12 @@ void Builder::forgetVanishedKernels(const Build& build) {
     // Tuning for a kernel that was renamed or removed would fail every build, and no form shows it any more.
     if (std::ranges::count(build.diagnostics, "unknown-kernel", &Diagnostic::code) == 0)
         return;
-    QStringList symbols;
-    for (const Kernel& kernel : build.kernels)
-        symbols.append(kernel.name);
-    changeOptions([&](BuildOptions& options) {
-        options.tuning.byKernel.removeIf(
-            [&](QMap<QString, Tuning>::iterator tuned) { return !findKernel(symbols, tuned.key()); });
-    });
+    const QStringList symbols = symbolsOf(build);
+    const QStringList before = target().withPtx ? symbolsOf(*target().withPtx.build) : QStringList();
+    QStringList notes;
+    changeOptions([&](BuildOptions& options) { notes = followRenames(before, symbols, options.tuning.byKernel); });
+    if (!notes.isEmpty())
+        Q_EMIT subject_->noted(notes.join(' '));
 }
 
 void Builder::accept(qsizetype index, const Snapshot& snapshot) {

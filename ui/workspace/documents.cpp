@@ -1,6 +1,7 @@
 #include "ui/workspace/documents.h"
 
 #include "core/inspect/binary.h"
+#include "core/workflow/project_file.h"
 
 #include <QFileInfo>
 
@@ -83,12 +84,19 @@ void Documents::move(qsizetype from, qsizetype to) {
 
 bool Documents::save(Document& document, const QString& path) {
     const Document* other = find(path);
+    const Project before{document.path(), document.options(), document.plans()};
+    const bool wasOnDisk = document.kind() == Document::Kind::Saved;
     const Result<> saved = other != nullptr && other != &document
                                ? fail(ErrorKind::BadInput, fill("%1 is open in another tab.", path),
                                       "Close that tab first, or choose another name.")
                                : document.saveAs(path);
     if (!saved)
         Q_EMIT failed(saved.error());
+    if (wasOnDisk && document.path() != before.source) {
+        const Project moved = withSourceAt(before, document.path());
+        document.changeOptions([&](BuildOptions& options) { options = moved.options; });
+        document.changePlans([&](LaunchPlans& plans) { plans = moved.plans; });
+    }
     return saved.has_value();
 }
 

@@ -1,0 +1,39 @@
+#include "ui/editor/vocabulary_tables.h"
+
+#include "core/base/table.h"
+
+namespace warpdesk {
+namespace {
+
+QMap<QString, KnownWord> readBuiltIns(const QString& language) {
+    QMap<QString, KnownWord> words;
+    for (const TableRow& row : readTable(":/reference/built-ins.tsv"))
+        if (row["languages"].contains(language))
+            for (const QString& name : row["names"].split(' '))
+                words.insert(name, {row.value("form").replace('$', name), row["summary"]});
+    return words;
+}
+
+QMap<QString, KnownWord> readPtxWords() {
+    QMap<QString, KnownWord> words;
+    for (const TableRow& row : readTable(":/reference/ptx.tsv"))
+        words.insert(row["name"], {.summary = row["summary"]});
+    for (const TableRow& row : readTable(":/reference/ptx-operands.tsv")) {
+        for (const QString& name : row["names"].split(' ')) {
+            words[name].form = row["operands"];
+            words[name].modifiers = row["modifiers"].split(' ', Qt::SkipEmptyParts);
+        }
+    }
+    return words;
+}
+
+} // namespace
+
+const QMap<QString, KnownWord>& knownWords(Language language) {
+    static const auto cuda = readBuiltIns("cuda");
+    static const auto openCl = readBuiltIns("opencl");
+    static const auto ptx = readPtxWords();
+    return language == Language::Ptx ? ptx : language == Language::OpenCl ? openCl : cuda;
+}
+
+} // namespace warpdesk

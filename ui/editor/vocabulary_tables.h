@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/workflow/request.h"
+
+namespace warpdesk {
+
+/// A name that the language gives.
+struct KnownWord {
+    QString form; ///< "T __ldg(const T* address)", or an instruction's operands. May be empty.
+    QString summary;
+    QStringList modifiers; ///< Of an instruction, without their dots.
+};
+
+/// For PTX: instructions, directives and special registers.
+[[nodiscard]] const QMap<QString, KnownWord>& knownWords(Language language);
+
+} // namespace warpdesk

@@ -1,0 +1,65 @@
+#include "ui/editor/find_bar.h"
+#include "ui/editor/line_comments.h"
+#include "ui/editor/source_editor.h"
+#include "ui/editor/typing_aid.h"
+#include "ui/shell/command_palette.h"
+#include "ui/shell/editor_area.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/settings_dialog.h"
+
+#include <QMenuBar>
+
+namespace warpdesk {
+
+void MainWindow::addEditMenu() {
+    QMenu* menu = menuBar()->addMenu("&Edit");
+    const auto add = [&](const char* title, const QList<QKeySequence>& keys,
+                         const std::function<void(CodeView&)>& command) {
+        QAction* action = menu->addAction(title, this, [this, command] {
+            if (CodeView* view = editors_->viewInUse())
+                command(*view);
+        });
+        action->setShortcuts(keys);
+    };
+    const auto aid = [](void (TypingAid::*command)()) {
+        return [command](CodeView& view) {
+            if (auto* found = view.findChild<TypingAid*>())
+                (found->*command)();
+        };
+    };
+    FindBar& find = editors_->findBar();
+    const auto step = [&find](int direction) {
+        return [&find, direction](CodeView& view) {
+            find.setView(&view);
+            find.step(direction);
+        };
+    };
+    add("&Undo", {QKeySequence::Undo}, &CodeView::undo);
+    add("&Redo", {QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")}, &CodeView::redo);
+    menu->addSeparator();
+    add("Cu&t", {QKeySequence::Cut}, &CodeView::cut);
+    add("&Copy", {QKeySequence::Copy}, &CodeView::copy);
+    add("&Paste", {QKeySequence::Paste}, &CodeView::paste);
+    add("Select &All", {QKeySequence::SelectAll}, [](CodeView& view) { view.selectAll(); });
+    menu->addSeparator();
+    add("&Find…", {QKeySequence::Find}, [&find](CodeView& view) { find.start(view, false); });
+    add("Find &Next", {QKeySequence("F3")}, step(1));
+    add("Find Pre&vious", {QKeySequence("Shift+F3")}, step(-1));
+    add("R&eplace…", {QKeySequence("Ctrl+H")}, [&find](CodeView& view) { find.start(view, true); });
+    add("&Go to Line…", {QKeySequence("Ctrl+G"), QKeySequence("Ctrl+L")},
+        [this](CodeView& view) { findChild<CommandPalette*>()->start(":", &view); });
+    menu->addSeparator();
+    add("Toggle Co&mment", {QKeySequence("Ctrl+/")}, toggleLineComments);
+    add("&Duplicate Line", {QKeySequence("Ctrl+D")},
+        [](CodeView& view) { view.send(CodeView::SCI_SELECTIONDUPLICATE); });
+    add("C&omplete Word", {QKeySequence("Ctrl+Space")}, aid(&TypingAid::complete));
+    add("Show Ca&ll Tip", {QKeySequence("Ctrl+Shift+Space")}, aid(&TypingAid::showCallTip));
+    menu->addSeparator();
+    menu->addAction("&Settings…", QKeySequence("Ctrl+Alt+S"), this, [this] {
+        auto* dialog = new SettingsDialog(settings_, this);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->open();
+    });
+}
+
+} // namespace warpdesk

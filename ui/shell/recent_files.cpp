@@ -1,0 +1,49 @@
+#include "ui/shell/recent_files.h"
+
+#include "core/base/format.h"
+#include "ui/theme/plain_text.h"
+
+#include <QFileInfo>
+#include <QSettings>
+
+namespace warpdesk {
+namespace {
+
+constexpr auto recentKey = "recentFiles";
+constexpr qsizetype mostRecentFiles = 12;
+
+} // namespace
+
+RecentFiles::RecentFiles(QSettings& settings, QWidget* parent) : QMenu("Open &Recent", parent), settings_(settings) {
+    connect(this, &QMenu::aboutToShow, this, &RecentFiles::refill);
+}
+
+QStringList RecentFiles::stored() const {
+    // Another window may have added to it.
+    settings_.sync();
+    return settings_.value(recentKey).toStringList();
+}
+
+void RecentFiles::store(const QStringList& paths) {
+    settings_.setValue(recentKey, paths.mid(0, mostRecentFiles));
+}
+
+void RecentFiles::add(const QString& path) {
+    QStringList paths = QStringList{path} + stored();
+    paths.removeDuplicates();
+    store(paths);
+}
+
+void RecentFiles::refill() {
+    clear();
+    const QStringList paths = stored();
+    for (const QString& path : paths) {
+        const QFileInfo file(path);
+        addAction(plainTitle(fill("%1 – %2", file.fileName(), file.path())), this,
+                  [this, path] { Q_EMIT chosen(path); });
+    }
+    addSeparator();
+    addAction("&Clear This List", this, [this] { store({}); })->setEnabled(!paths.isEmpty());
+}
+
+} // namespace warpdesk

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QMenu>
+
+class QSettings;
+
+namespace warpdesk {
+
+/// The Open Recent menu. All windows share its list.
+class RecentFiles : public QMenu {
+    Q_OBJECT
+public:
+    RecentFiles(QSettings& settings, QWidget* parent);
+
+    void add(const QString& path);
+
+Q_SIGNALS:
+    void chosen(const QString& path);
+
+private:
+    [[nodiscard]] QStringList stored() const;
+    void store(const QStringList& paths);
+    void refill();
+
+    QSettings& settings_;
+};
+
+} // namespace warpdesk

@@ -1,0 +1,191 @@
+#include "ui/workspace/session.h"
+
+#include <QDir>
+
+namespace warpdesk {
+namespace {
+
+constexpr std::chrono::milliseconds afterAChange(250);
+constexpr std::chrono::milliseconds afterAMove(2000);
+constexpr qsizetype rememberedFiles = 50;
+
+/// A large text is not written out four times a second.
+std::chrono::milliseconds afterAnEditOf(const Document& document) {
+    constexpr qsizetype bytesPerMillisecond = 10'000;
+    return afterAChange + std::chrono::milliseconds(document.text().size() / bytesPerMillisecond);
+}
+
+bool hasUnsavedWork(const StoredDocument& stored) {
+    Project project = stored.project;
+    restoreGuardedOptions(stored.link.withheld, project.options);
+    return stored.isModified ||
+           (!stored.link.path.isEmpty() && projectText(project, stored.link.path) != stored.link.saved);
+}
+
+} // namespace
+
+Session::Session(Documents& documents, Projects& projects, QString root)
+    : documents_(documents), projects_(projects), root_(std::move(root)) {
+    const auto changed = [this] { writeWithin(afterAChange); };
+    delay_.setSingleShot(true);
+    connect(&delay_, &QTimer::timeout, this, &Session::startWriting);
+    connect(&documents, &Documents::opened, this, &Session::follow);
+    connect(&documents, &Documents::closing, this, [this, changed](Document* document) {
+        rememberClosed(stored(*document));
+        textNumbers_.remove(document);
+        changed();
+    });
+    connect(&documents, &Documents::currentChanged, this, changed);
+    connect(&documents, &Documents::reordered, this, changed);
+    connect(&projects, &Projects::changed, this, changed);
+}
+
+Session::~Session() {
+    job_.reset();
+    if (const Result<> written = write(snapshot()); !written)
+        qWarning("The workspace was not stored. %s", qPrintable(written.error().text()));
+}
+
+QString Session::usualRoot() {
+    const QString state = qEnvironmentVariable("XDG_STATE_HOME");
+    return (state.startsWith('/') ? state : QDir::home().filePath(".local/state")) + "/warpdesk/workspaces";
+}
+
+void Session::follow(Document* document) {
+    const auto renumber = [this, document] {
+        textNumbers_.insert(document, ++lastTextNumber_);
+        writeWithin(afterAnEditOf(*document));
+    };
+    renumber();
+    for (const auto signal : {&Document::textChanged, &Document::modifiedChanged, &Document::conflictChanged})
+        connect(document, signal, this, renumber);
+    connect(document, &Document::placeChanged, this, [this] { writeWithin(afterAMove); });
+
+    const auto known = std::ranges::find(closed_, document->path(), [](const auto& one) { return one.project.source; });
+    if (known != closed_.end())
+        configure(*document, closed_.takeAt(known - closed_.begin()));
+}
+
+void Session::rememberClosed(StoredDocument stored) {
+    closed_.removeIf([&](const StoredDocument& one) { return one.project.source == stored.project.source; });
+    // A project's options live in its file.
+    if (stored.kind != Document::Kind::Saved || !stored.link.path.isEmpty())
+        return;
+    closed_.prepend({.project = std::move(stored.project), .place = stored.place});
+    closed_.resize(std::min(closed_.size(), rememberedFiles));
+}
+
+void Session::restore(Restore wanted) {
+    QList<StoredWorkspace> workspaces;
+    for (WorkspaceFolder& folder : WorkspaceFolder::claimAbandoned(root_)) {
+        if (const auto workspace = folder.read()) {
+            workspaces.append(*workspace);
+            takenOver_.push_back(std::move(folder));
+        } else if (!folder.isFromNewerVersion()) {
+            Q_EMIT documents_.failed(
+                {ErrorKind::BadInput, "A stored workspace is damaged: " + workspace.error().message,
+                 "Any unsaved text lies beside that file. Delete the folder to end this message."});
+        }
+    }
+    const auto comesBack = [&](qsizetype age, const StoredDocument& document) {
+        return (age == 0 && wanted == Restore::Everything) || hasUnsavedWork(document);
+    };
+    for (qsizetype age = workspaces.size() - 1; age >= 0; --age) {
+        const QList<StoredDocument> known = workspaces[age].open + workspaces[age].closed;
+        std::for_each(known.rbegin(), known.rend(), [this](const StoredDocument& one) { rememberClosed(one); });
+    }
+    Document* front = nullptr;
+    for (qsizetype age = 0; age < workspaces.size(); ++age) {
+        for (qsizetype index = 0; const StoredDocument& document : std::as_const(workspaces[age].open)) {
+            if (comesBack(age, document))
+                reopen(document);
+            if (age == 0 && index++ == workspaces[age].current)
+                front = documents_.current();
+        }
+    }
+    if (front != nullptr)
+        documents_.setCurrent(front);
+    writeWithin(afterAChange);
+}
+
+void Session::reopen(const StoredDocument& stored) {
+    const QString& path = stored.project.source;
+    const Document* twin = documents_.find(path);
+    Document* document = nullptr;
+    if (stored.text && (stored.kind == Document::Kind::Untitled || (twin != nullptr && twin->isModified()))) {
+        // Of two windows' edits to one file, the older become a copy.
+        document = documents_.create(path, stored.isModified ? QByteArray() : stored.text->text);
+        document->recover(*stored.text, true);
+    } else if (stored.text && !readTextFile(path)) {
+        document = documents_.reopen(path, *stored.text);
+    } else {
+        document = documents_.open(path);
+        if (document != nullptr && stored.text)
+            document->recover(*stored.text, digestOf(document->file()) == stored.baseDigest);
+    }
+    if (document == nullptr)
+        return;
+    configure(*document, stored);
+    if (document->isModified())
+        Q_EMIT document->noted(fill("Edits to %1 that were never saved have been recovered.", path.section('/', -1)));
+}
+
+void Session::configure(Document& document, const StoredDocument& stored) {
+    document.changeOptions([&](BuildOptions& options) { options = stored.project.options; });
+    document.changePlans([&](LaunchPlans& plans) { plans = stored.project.plans; });
+    document.setPlace(stored.place);
+    if (document.kind() == Document::Kind::Saved)
+        projects_.relink(document, stored.link);
+}
+
+StoredDocument Session::stored(const Document& document) const {
+    StoredDocument stored{document.kind(),
+                          {document.path(), document.options(), document.plans()},
+                          projects_.linkOf(&document),
+                          document.place(),
+                          document.isModified()};
+    if (document.isModified() || document.kind() == Document::Kind::Untitled) {
+        stored.text = document.file();
+        stored.textNumber = textNumbers_.value(&document);
+        stored.base = document.base();
+    }
+    return stored;
+}
+
+StoredWorkspace Session::snapshot() const {
+    StoredWorkspace workspace{{}, documents_.all().indexOf(documents_.current()), closed_};
+    for (const Document* document : documents_.all())
+        workspace.open.append(stored(*document));
+    return workspace;
+}
+
+void Session::writeWithin(std::chrono::milliseconds delay) {
+    // Not put off by further changes, or steady typing would never be written.
+    if (!delay_.isActive() || delay_.remainingTimeAsDuration() > delay)
+        delay_.start(delay);
+}
+
+void Session::startWriting() {
+    job_->start([this, workspace = snapshot()](const LatestJob::Context& job) {
+        job.deliver([this, written = write(workspace)] { report(written); });
+    });
+}
+
+Result<> Session::write(const StoredWorkspace& workspace) {
+    if (!folder_)
+        folder_ = WD_TRY(WorkspaceFolder::create(root_));
+    WD_TRY(folder_->write(workspace));
+    // Only now is all that they held safe in ours.
+    for (const WorkspaceFolder& folder : std::exchange(takenOver_, {}))
+        folder.remove();
+    return {};
+}
+
+void Session::report(const Result<>& written) {
+    if (!std::exchange(hasFailed_, !written) && !written)
+        Q_EMIT documents_.failed({ErrorKind::BadInput,
+                                  "Unsaved text would not survive a crash. " + written.error().message,
+                                  written.error().remedy});
+}
+
+} // namespace warpdesk
