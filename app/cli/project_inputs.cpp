@@ -79,9 +79,15 @@ Result<Arguments> argumentsOfProject(const QString& path, const Arguments& given
     Arguments arguments{.build = project.options};
     makeWayForFlags(given, arguments.build);
     // A flag's paths count from the working folder, so the project's are made to as well.
-    const LaunchPlans plans = withSourceAt(project, QDir::current().filePath("source")).plans;
+    LaunchPlans plans = withSourceAt(project, QDir::current().filePath("source")).plans;
+    // A sweep that only compiles needs no launch.
+    for (const QString& kernel : plans.sweeps.keys())
+        if (std::ranges::count(plans.launches, kernel, &LaunchSpec::kernel) == 0)
+            plans.launches.append({.kernel = kernel});
     if (launches)
         arguments.launch = WD_TRY(chosenLaunch(plans.launches, given.kernel, path));
+    if (given.axes.isEmpty())
+        arguments.axes = plans.sweeps.value(arguments.launch.kernel);
     makeWayForFlags(given.launch, arguments.launch);
     readFlags(arguments);
     if (const QString own = std::exchange(arguments.launch.kernel, {}); own.size() > arguments.kernel.size())
