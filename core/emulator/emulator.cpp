@@ -1,6 +1,7 @@
 #include "core/emulator/emulator.h"
 
 #include "core/emulator/binding.h"
+#include "core/emulator/checks/source_sites.h"
 #include "core/emulator/decode/routine.h"
 #include "core/emulator/machine/host_thread.h"
 
@@ -103,8 +104,10 @@ Result<Outcome> decodeAndRun(const ptx::Module& module, Launch& launch, const Ru
     WD_TRY(checkSharedMemory(linker));
     WD_TRY(bindSymbols(linker));
     Outcome outcome{.findings = refusals.findings()};
-    if (refusals.isEmpty())
+    if (refusals.isEmpty()) {
         outcome = WD_TRY(runProgram(program, launch, limits, deadline));
+        outcome.findings = joinBySourceLine(outcome.findings, module);
+    }
     for (Launch::Parameter& parameter : launch.parameters)
         outcome.buffers.append(parameter.isBuffer ? std::move(parameter.bytes) : QByteArray());
     return outcome;

@@ -10,3 +10,8 @@ add_dependencies(edit-loop-benchmark warpdesk-worker)
 add_executable(large-file-benchmark large_file.cpp ../ui/window_fixture.cpp)
 target_link_libraries(large-file-benchmark PRIVATE warpdesk-test-support warpdesk-ui)
 add_dependencies(large-file-benchmark warpdesk-worker)
+
+add_executable(emulator-benchmark emulator.cpp ../core/emulator/emulated.cpp)
+target_compile_options(emulator-benchmark PRIVATE -O2)
+target_link_libraries(emulator-benchmark PRIVATE warpdesk-test-support warpdesk-emulator)
+add_dependencies(emulator-benchmark warpdesk-worker)

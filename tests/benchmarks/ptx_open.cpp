@@ -19,12 +19,6 @@ qsizetype openAndList(const QString& path) {
     return ptx::parse(readTextFile(path).value().text).entryNames().size();
 }
 
-/// "VmRSS" is what the process holds now, "VmHWM" the most that it has held.
-double residentBytes(const char* field) {
-    const QString status = toString(readFile("/proc/self/status").value());
-    return status.section(field, 1).simplified().section(' ', 1, 1).toDouble() * 1024;
-}
-
 bool measure(const QString& path) {
     const auto bytes = static_cast<double>(QFileInfo(path).size());
     const double before = residentBytes("VmRSS");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/files.h"
 #include "core/base/process.h"
 
 #include <algorithm>
@@ -17,6 +18,12 @@ template <typename Work>
 [[nodiscard]] inline double median(QList<double> values) {
     std::ranges::sort(values);
     return values[values.size() / 2];
+}
+
+/// "VmRSS" is what the process holds now, "VmHWM" the most that it has held.
+[[nodiscard]] inline double residentBytes(const char* field) {
+    const QString status = toString(readFile("/proc/self/status").value());
+    return status.section(field, 1).simplified().section(' ', 1, 1).toDouble() * 1024;
 }
 
 } // namespace warpdesk::test

@@ -48,8 +48,9 @@ void TrackedMemory::forget(std::size_t offset, std::size_t bytes) {
     std::fill_n(bytes_.data() + offset, bytes, std::byte{});
     if (!unwritten_.empty())
         std::fill_n(unwritten_.data() + offset, bytes, std::byte{0xff});
+    // All ones is instruction -1. Each call of a -G build comes here, and a loop over the structs is far slower.
     if (!origins_.empty())
-        std::fill_n(origins_.data() + offset, bytes, Origin());
+        std::memset(static_cast<void*>(origins_.data() + offset), 0xff, bytes * sizeof(Origin));
 }
 
 void TrackedMemory::copy(std::size_t to, const TrackedMemory& source, std::size_t from, std::size_t bytes) {

@@ -1,5 +1,7 @@
 #include "core/emulator/checks/traffic.h"
 
+#include "core/emulator/program/wide_loops.h"
+
 #include <algorithm>
 
 namespace warpdesk::emulator {
@@ -9,29 +11,46 @@ constexpr int sectorBytes = 32;
 constexpr int sharedBanks = 32;
 constexpr int bankBytes = 4;
 
-void countSectors(const Access& access, Counters& counters) {
-    Lanes addresses;
-    int count = 0;
-    forEachLaneFast(access.in(Space::Global), [&](int lane) { addresses[count++] = access.addresses[lane]; });
-    const std::span used(addresses.data(), count);
-    if (!std::ranges::is_sorted(used)) {
-        // The rows of a block that is narrower than a warp often repeat each other, and need no sorting.
-        const auto repeat = std::ranges::is_sorted_until(used);
-        if (std::equal(repeat, used.end(), used.begin()))
-            count = static_cast<int>(repeat - used.begin());
-        else
-            std::ranges::sort(used);
-    }
-    int places = 1;
-    int sectors = 1;
+struct Footprint {
+    quint64 places = 1;
+    quint64 sectors = 1;
+    bool isExact = true; ///< It is if the addresses rise, as equal ones are then neighbours.
+};
+
+WD_WIDE_LOOPS Footprint footprintOf(const Lanes& addresses, int count) {
+    // Each test ends in a sign bit, which vectorises without comparing 64 bits.
+    Footprint footprint;
+    quint64 falls = 0;
     for (int index = 1; index < count; ++index) {
         const quint64 difference = addresses[index] ^ addresses[index - 1];
-        places += difference != 0 ? 1 : 0;
-        sectors += difference >= sectorBytes ? 1 : 0;
+        footprint.places += (0 - difference) >> 63;
+        footprint.sectors += (0 - difference / sectorBytes) >> 63;
+        falls |= addresses[index] - addresses[index - 1];
     }
+    footprint.isExact = falls >> 63 == 0;
+    return footprint;
+}
+
+Footprint footprintOf(const Access& access) {
+    if (access.in(Space::Global) == allLanes) {
+        // The two rows of a block that is 16 threads wide often repeat each other.
+        constexpr int half = warpLanes / 2;
+        const bool repeats = std::memcmp(access.addresses.data(), &access.addresses[half], sizeof(Lanes) / 2) == 0;
+        if (const Footprint footprint = footprintOf(access.addresses, repeats ? half : warpLanes); footprint.isExact)
+            return footprint;
+    }
+    Lanes addresses;
+    int count = 0;
+    forEachLane(access.in(Space::Global), [&](int lane) { addresses[count++] = access.addresses[lane]; });
+    std::sort(addresses.begin(), addresses.begin() + count);
+    return footprintOf(addresses, count);
+}
+
+void countSectors(const Access& access, Counters& counters) {
+    const Footprint footprint = footprintOf(access);
     ++counters.globalRequests;
-    counters.sectors += sectors;
-    counters.idealSectors += (places * access.bytes + sectorBytes - 1) / sectorBytes;
+    counters.sectors += static_cast<qint64>(footprint.sectors);
+    counters.idealSectors += static_cast<qint64>(alignedUp(footprint.places * access.bytes, sectorBytes) / sectorBytes);
 }
 
 /// How many more passes than one it takes to serve these lanes. Those that want the same word share a pass.

@@ -65,11 +65,8 @@ Symbol Linker::place(const ptx::Variable& variable) {
 
 quint64 Linker::provide(Space space, const QString& name, quint64 bytes) {
     const auto [entry, isNew] = provided_.try_emplace(name, 0);
-    if (const Region* region = isNew ? program_.memory.add(space, name, bytes) : nullptr) {
+    if (const Region* region = isNew ? program_.memory.add(space, name, bytes) : nullptr)
         entry->second = region->base;
-        if (space == Space::Shared)
-            program_.reservedShared = *region;
-    }
     return entry->second;
 }
 

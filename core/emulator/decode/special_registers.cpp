@@ -49,8 +49,12 @@ std::optional<quint64> launchRegister(Linker& linker, std::string_view name) {
     // Cooperative groups find the barrier of a grid here, and the scratch space of tiles larger than a warp.
     if (name == "%envreg1" || name == "%envreg2")
         return linker.provide(Space::Global, "the grid's barrier", gridWorkspaceBytes) >> (name.back() == '1' ? 32 : 0);
-    if (name == "%reserved_smem_offset_1")
-        return linker.provide(Space::Shared, "the reserved shared memory", reservedSharedBytes);
+    if (name == "%reserved_smem_offset_1") {
+        const quint64 address = linker.provide(Space::Shared, "the reserved shared memory", reservedSharedBytes);
+        if (const Region* region = linker.program().memory.in(Space::Shared).find(address))
+            linker.program().reservedShared = *region;
+        return address;
+    }
     return std::nullopt;
 }
 

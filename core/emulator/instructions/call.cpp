@@ -145,8 +145,11 @@ void decodeCall(Decoder& decoder) {
     } else if (callee && callee->isEntry) {
         decoder.refuse("A kernel cannot be called.");
     } else {
-        decoder.add(
-            {.action = CallAction{reader.signature, arguments}, .sources = {decoder.source(name, OperandType::Int32)}});
+        // With -G, nvcc keeps even atomicCAS as a function.
+        const bool swaps = name.find("atomicCAS") != name.npos;
+        decoder.add({.action = CallAction{reader.signature, arguments},
+                     .sources = {decoder.source(name, OperandType::Int32)},
+                     .role = swaps ? Instruction::Role::CompareAndSwap : Instruction::Role::Other});
         if (!results.empty())
             decoder.add({.action = [results](Warp& warp, const Instruction&, LaneMask lanes) {
                 copyCallSlots(warp, results, lanes, false);

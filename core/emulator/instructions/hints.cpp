@@ -39,6 +39,7 @@ void decodeHint(Decoder& decoder) {
         for (const char* modifier : {"inc", "dec", "sync", "aligned", "u32"})
             opcode.take(modifier);
     } else if (name == "createpolicy") {
+        // A policy has two priorities, which may be the same.
         for (const char* modifier :
              {"range", "fractional", "cvt", "global", "L2", "b64", "L2::evict_last", "L2::evict_normal",
               "L2::evict_first", "L2::evict_first", "L2::evict_unchanged", "L2::evict_unchanged"})

@@ -1,6 +1,7 @@
 #include "core/emulator/machine/access.h"
 
 #include "core/emulator/machine/block.h"
+#include "core/emulator/program/wide_loops.h"
 
 #include <algorithm>
 
@@ -47,19 +48,34 @@ Extent extentAt(Warp& warp, Space space, quint64 address) {
             space == Space::Shared ? warp.block().sharedMemory().data() + region->offset : region->host};
 }
 
-/// Of `lanes`, those whose offset from `base` is at most `last` and aligned.
-LaneMask lanesWithin(const Lanes& addresses, quint64 base, quint64 last, quint64 alignment, LaneMask lanes) {
-    // The sign bit tells, since SSE2 cannot compare 64 bits.
-    const auto flawOf = [&](int lane) {
-        const quint64 offset = addresses[lane] - base;
-        return offset | (last - offset) | (0 - (addresses[lane] & (alignment - 1)));
-    };
-    if (lanes != allLanes)
-        return lanes & ~lanesWhere([&](int lane) { return flawOf(lane) >> 63; });
-    quint64 flaws = 0;
+WD_WIDE_LOOPS void addOffset(Lanes& __restrict sums, const Lanes& __restrict bases, quint64 offset, quint64 mask) {
+#pragma GCC unroll 8
     for (int lane = 0; lane < warpLanes; ++lane)
-        flaws |= flawOf(lane);
-    return flaws >> 63 == 0 ? lanes : ~lanesWhere([&](int lane) { return flawOf(lane) >> 63; });
+        sums[lane] = (bases[lane] + offset) & mask;
+}
+
+/// Finds the places of those of `lanes` that are aligned and have their `usedBytes` in the extent, and returns them.
+WD_WIDE_LOOPS LaneMask placeWithin(Access& access, Extent extent, int usedBytes, LaneMask lanes) {
+    const quint64 last = extent.bytes - usedBytes;
+    const quint64 misalignment = access.bytes - 1;
+    // The sign bit tells, since SSE2 cannot compare 64 bits.
+    const auto outsideOf = [&](int lane) {
+        const quint64 offset = access.addresses[lane] - extent.base;
+        return offset | (last - offset);
+    };
+    quint64 outside = 0;
+    quint64 addressBits = 0;
+    for (int lane = 0; lane < warpLanes; ++lane) {
+        outside |= outsideOf(lane);
+        addressBits |= access.addresses[lane];
+    }
+    if (outside >> 63 != 0 || (addressBits & misalignment) != 0)
+        lanes &= ~lanesWhere(
+            [&](int lane) { return (outsideOf(lane) | (0 - (access.addresses[lane] & misalignment))) >> 63; });
+    forEachLaneFast(lanes, [&](int lane) { access.host[lane] = extent.host + (access.addresses[lane] - extent.base); });
+    if (extent.laneStride != 0)
+        forEachLaneFast(lanes, [&](int lane) { access.host[lane] += extent.laneStride * lane; });
+    return lanes;
 }
 
 bool isReadOnly(Space space) {
@@ -101,11 +117,8 @@ Access::Access(Warp& warp, const Address& address, Kind kind, int bytes, LaneMas
 
 Access::Access(Warp& warp, const Address& address, Kind kind, int bytes, int usedBytes, LaneMask lanes)
     : lanes(lanes), bytes(bytes) {
-    const Lanes& base = warp.read(address.base);
-    const quint64 offset = address.offset + (address.isInFrame ? warp.strand().frame.localBegin : 0);
-    const quint64 mask = address.mask;
-    for (int lane = 0; lane < warpLanes; ++lane)
-        addresses[lane] = (base[lane] + offset) & mask;
+    const quint64 origin = address.isInFrame ? warp.strand().frame.localBegin : 0;
+    addOffset(addresses, warp.read(address.base), origin + address.offset, address.mask);
 
     // Each pass takes the lanes that share a region with the first one left. One pass nearly always takes all.
     for (LaneMask left = lanes; left != 0;) {
@@ -113,17 +126,16 @@ Access::Access(Warp& warp, const Address& address, Kind kind, int bytes, int use
         const Space space = address.space == Space::Generic ? spaceAt(addresses[first]) : address.space;
         const quint64 window = address.space == Space::Generic ? windowOf(space) : 0;
         const quint64 inSpace = addresses[first] - window;
-        const Extent extent = extentAt(warp, space, inSpace);
-        const quint64 start = extent.base + window;
+        Extent extent = extentAt(warp, space, inSpace);
+        const bool startsInside = inSpace - extent.base < extent.bytes;
+        extent.base += window;
         const bool isAllowed =
             extent.bytes >= static_cast<quint64>(usedBytes) && !(kind == Kind::Write && isReadOnly(space));
-        const LaneMask within = isAllowed ? lanesWithin(addresses, start, extent.bytes - usedBytes, bytes, left) : 0;
-        forEachLaneFast(
-            within, [&](int lane) { host[lane] = extent.host + (addresses[lane] - start) + extent.laneStride * lane; });
+        const LaneMask within = isAllowed ? placeWithin(*this, extent, usedBytes, left) : 0;
         bySpace_[static_cast<std::size_t>(space)] |= within;
         if (!hasLane(within, first)) {
             host[first] = scratch_.data();
-            reportFault(warp, {first, kind, usedBytes, bytes, space, inSpace, inSpace - extent.base < extent.bytes});
+            reportFault(warp, {first, kind, usedBytes, bytes, space, inSpace, startsInside});
         }
         left &= ~(within | laneBit(first));
     }

@@ -30,6 +30,7 @@ void Warp::start() {
     const Routine& kernel = program_.routines.front();
     live_ = static_cast<LaneMask>(lowBitsMask(static_cast<int>(block_.grid().launch().block.volume()) - threadOf(0)));
     strands_.reset(live_, {.next = kernel.entry, .localEnd = kernel.frameBytes});
+    strand_ = strands_.all().data();
     instruction_ = kernel.entry;
     passesLeft_ = passesPerTurn;
     longTurns_ = 0;
@@ -190,7 +191,12 @@ bool Warp::allocateLocal(LaneMask lanes, quint64 begin, quint64 end) {
 }
 
 Finding* Warp::report(Problem problem) {
-    return block_.report({problem, instruction().line});
+    Finding* finding = block_.report({problem, instruction().line});
+    if (finding && !strand_->callers.empty()) {
+        finding->otherPtxLine = program_.code[strand_->kernelPosition()].line;
+        finding->otherMessage = "The kernel comes to it by way of this call.";
+    }
+    return finding;
 }
 
 void Warp::halt(Problem problem, int lane, const QString& message, const QString& hint) {

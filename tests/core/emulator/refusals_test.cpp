@@ -1,0 +1,112 @@
+#include "tests/core/emulator/emulated.h"
+
+#include <QRandomGenerator>
+#include <QRegularExpression>
+
+namespace warpdesk::test {
+
+class RefusalsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void whatCannotRunIsRefusedBeforeTheRun_data() {
+        QTest::addColumn<QByteArray>("statement");
+        QTest::addColumn<QString>("part");
+        const std::initializer_list<std::pair<const char*, const char*>> cases{
+            {"tex.1d.v4.f32.s32 {%f0, %f1, %f2, %f3}, [%rd0, {%r0}];", "tex.1d"},
+            {"wgmma.fence.sync.aligned;", "wgmma.fence"},
+            {"cp.async.bulk.commit_group;", "TMA"},
+            {"barrier.cluster.arrive;", "Clusters"},
+            {"mapa.u64 %rd2, %rd0, 1;", "mapa"},
+            {"mov.u32 %r1, %cluster_ctarank;", "%cluster_ctarank"},
+            {"ld.global.sideways.u32 %r1, [%rd0];", ".sideways"},
+            {"add.sideways.u32 %r1, %r1, 1;", "sideways"},
+            {"atom.global.sideways.add.u32 %r1, [%rd0], 1;", "sideways"},
+            {"redux.sync.min.f32 %f1, %f1, -1;", "32-bit integers"},
+            {"mov.u32 %r16, 1;", "%r16"},
+            {"add.u64 %rd2, %r1, 1;", "%r1"},
+            {"mov.u32 %r1, 1 / 0;", "1 / 0"},
+            {"ld.global.v4.u32 {%r1, %r2}, [%rd0];", "4 registers"},
+            {"st.global.u32 [%rd0];", "1 operand"},
+            {"bra nowhere;", "label"},
+            {"call (%rd2), malloc, (%rd0);", "malloc"},
+        };
+        for (const auto& [statement, part] : cases)
+            QTest::newRow(statement) << QByteArray(statement) << part;
+    }
+
+    void whatCannotRunIsRefusedBeforeTheRun() {
+        QFETCH(QByteArray, statement);
+        QFETCH(QString, part);
+        const emulator::Outcome outcome = runBody("st.global.u32 [%rd1], 1;\n" + statement, 32,
+                                                  ".extern .func (.param .b64 d) malloc(.param .b64 n);");
+        QVERIFY(!outcome.isComplete);
+        QVERIFY2(outcome.findings.size() == 1, describe(outcome.findings));
+        QCOMPARE(outcome.findings[0].code, "unsupported-instruction");
+        QCOMPARE(outcome.findings[0].ptxLine, firstBodyLine + 1);
+        WD_VERIFY_CONTAINS(outcome.findings[0].message, part);
+        QCOMPARE(elementsOf(outcome.buffers[0]), QList<int>(32));
+    }
+
+    void onlyWhatTheKernelReachesCounts() {
+        const QByteArray before = ".extern .global .u32 far; .func f { wgmma.fence.sync.aligned; }";
+        const emulator::Outcome outcome = runBody("", 32, before);
+        WD_VERIFY_CLEAN(outcome);
+        QCOMPARE(runBody("call f;", 32, before).findings.value(0).ptxLine, 4);
+        WD_VERIFY_CONTAINS(runBody("ld.global.u32 %r1, [far];", 32, before).findings.value(0).message,
+                           "another module");
+    }
+
+    void tritonsMatmulIsRefusedForWgmmaAlone() {
+        const ptx::Module module = ptx::parse(readFile(samplePath("triton_matmul.ptx")).value());
+        const auto pointer = scalarOf(qint64{0});
+        const emulator::Outcome outcome = runKernel(
+            module,
+            {.kernel = "matmul_tiles",
+             .block = {256},
+             .parameters = {pointer, pointer, pointer, scalarOf(1), scalarOf(1), scalarOf(1), pointer, pointer}});
+        QCOMPARE(outcome.findings.size(), 8);
+        for (const Finding& finding : outcome.findings)
+            QVERIFY2(module.text.split('\n')[finding.ptxLine - 1].contains("wgmma"), describe({finding}));
+    }
+
+    /// A crash or a hang fails this. WARPDESK_MUTANTS sets how many are tried.
+    void mutatedPtxGivesAVerdict() {
+        const ptx::Module& original = emulatorKernels("language.cu");
+        const QStringList kernels = original.entryNames();
+        QList<std::pair<qsizetype, qsizetype>> tokens;
+        for (const auto& match : QRegularExpression(R"([%$.]?\w+|\S)").globalMatch(toString(original.text)))
+            tokens.append({match.capturedStart(), match.capturedLength()});
+        const QByteArrayList oddities{"",  "-1", "0", "4294967296", "99999999999", "{",     "}",   "(",      "[",   ",",
+                                      ";", "_",  "!", ".v4",        ".b128",       ".pred", ".u8", ".local", ".reg"};
+        QRandomGenerator random(7);
+        QSet<QString> verdicts;
+        for (int round = std::max(qEnvironmentVariableIntValue("WARPDESK_MUTANTS"), 600); round > 0; --round) {
+            const auto pick = [&](const auto& list) { return list[random.bounded(list.size())]; };
+            QByteArray text = original.text;
+            for (int edit = 0; edit < 20; ++edit) {
+                const auto [at, length] = pick(tokens);
+                const auto [from, size] = pick(tokens);
+                text.replace(at, length,
+                             (edit % 2 == 0 ? pick(oddities) : original.text.mid(from, size)).leftJustified(length));
+                text.resize(std::max(text.size(), original.text.size()), ' ');
+            }
+            const auto outcome = emulator::emulate(
+                ptx::parse(text),
+                {.kernel = pick(kernels),
+                 .block = {40},
+                 .parameters = {bufferOf("out", QList<int>(128)), bufferOf("in", QList<int>(128, 3))}},
+                {.timeout = std::chrono::milliseconds(20)});
+            verdicts.insert(!outcome ? "error" : outcome->findings.isEmpty() ? "clean" : outcome->findings[0].code);
+            QVERIFY(!outcome || outcome->isComplete || !outcome->findings.isEmpty());
+        }
+        QVERIFY2(verdicts.contains({"error", "clean", "unsupported-instruction", "out-of-bounds"}),
+                 qPrintable(QDebug::toString(verdicts)));
+    }
+};
+
+WD_REGISTER_TEST(RefusalsTest)
+
+} // namespace warpdesk::test
+
+#include "refusals_test.moc"
