@@ -81,8 +81,9 @@ float withFlushing(Operands... operands) {
     if constexpr (isExactWhenTiny<function>)
         return result;
     const float doubled = doubledResult<function>(flushed(operands)...);
-    const quint32 isTiny = quint32{std::abs(result) == least} & quint32{std::abs(doubled) < 2 * least};
-    return std::bit_cast<float>(std::bit_cast<quint32>(result) - isTiny * std::bit_cast<quint32>(least));
+    const quint32 leastBits = std::abs(result) == least ? std::bit_cast<quint32>(least) : 0;
+    const quint32 tinyMask = std::abs(doubled) < 2 * least ? ~0U : 0;
+    return std::bit_cast<float>(std::bit_cast<quint32>(result) ^ (leastBits & tinyMask));
 }
 
 template <auto function, typename Real, typename... Operands>

@@ -113,10 +113,9 @@ constexpr unsigned tf32Padding = 13;
 /// f64 passes on the first of these operands that is a NaN, and has a NaN of its own for an invalid operation.
 template <typename... Operands>
 [[nodiscard]] double withGpuNan(double result, Operands... operands) {
-    auto nan = fromLane<double>(0xfff8000000000000);
-    const std::array<double, sizeof...(Operands)> candidates{operands...};
-    for (std::size_t index = candidates.size(); index-- > 0;)
-        nan = std::isnan(candidates[index]) ? quieted(candidates[index]) : nan;
+    double first = 0;
+    ((first = std::isnan(first) ? first : operands), ...);
+    const double nan = std::isnan(first) ? quieted(first) : fromLane<double>(0xfff8000000000000);
     return std::isnan(result) ? nan : result;
 }
 
