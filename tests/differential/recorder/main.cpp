@@ -30,10 +30,14 @@ Result<QList<QByteArray>> runOnGpu(const CudaDriver& driver, CUmodule module, em
         WD_TRY(driver.check(driver.cuMemcpyHtoD(address, bytes.constData(), size), "copy to the GPU"));
     }
     const auto u = [](qint64 number) { return static_cast<unsigned>(number); };
-    WD_TRY(driver.check(driver.cuLaunchKernel(function, u(launch.grid.x), u(launch.grid.y), u(launch.grid.z),
-                                              u(launch.block.x), u(launch.block.y), u(launch.block.z),
-                                              u(launch.dynamicSharedBytes), nullptr, arguments.data(), nullptr),
-                        "launch the kernel"));
+    const CUlaunchConfig shape{u(launch.grid.x),
+                               u(launch.grid.y),
+                               u(launch.grid.z),
+                               u(launch.block.x),
+                               u(launch.block.y),
+                               u(launch.block.z),
+                               u(launch.dynamicSharedBytes)};
+    WD_TRY(driver.check(driver.cuLaunchKernelEx(&shape, function, arguments.data(), nullptr), "launch the kernel"));
     WD_TRY(driver.check(driver.cuCtxSynchronize(), "finish the kernel"));
     QList<QByteArray> buffers;
     for (const auto& [name, bytes, isBuffer] : std::as_const(launch.parameters)) {
