@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/aligned_table.h"
 #include "core/workflow/build.h"
 
 #include <QJsonObject>
@@ -32,8 +33,5 @@ struct Outcome {
 
 /// Writes to standard output at once.
 void printNow(const QByteArray& bytes);
-
-/// Rows with their columns lined up.
-[[nodiscard]] QByteArray alignedTable(const QList<QStringList>& rows, const QString& indent = {});
 
 } // namespace warpdesk::cli

@@ -45,6 +45,8 @@ constexpr qsizetype maxSweepVariants = 4096;
 [[nodiscard]] bool variesMacro(const SweepAxis& axis);
 /// Checks each axis, and the product against the limit.
 [[nodiscard]] Result<qsizetype> countVariants(const QList<SweepAxis>& axes);
+/// At commas; a value may hold commas inside brackets, as in "pair<int,int>", and may hold "<" alone, as in "1<<4".
+[[nodiscard]] QStringList splitAxisValues(const QString& text);
 /// Reads "NAME=V1,V2…", and checks the values against the name.
 [[nodiscard]] Result<SweepAxis> parseAxis(const QString& text);
 

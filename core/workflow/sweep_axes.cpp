@@ -25,8 +25,9 @@ QString wantedForm(const QString& axis, const QString& value) {
     return value.isEmpty() || value.contains('\n') ? "one line of text" : "";
 }
 
-/// A macro's value may hold commas inside brackets, as in "pair<int,int>", and may hold "<" alone, as in "1<<4".
-QStringList splitValues(const QString& text) {
+} // namespace
+
+QStringList splitAxisValues(const QString& text) {
     static const QRegularExpression groupOrComma(R"((\((?:[^()]++|(?1))*+\))|(?<=\w)(<(?!<)(?:[^<>]++|(?2))*+>)|,)");
     QStringList values;
     qsizetype start = 0;
@@ -45,8 +46,6 @@ Tuning& tuningFor(TuningPlan& plan, const QString& kernel) {
             return plan.byKernel[name];
     return kernel.isEmpty() ? plan.allKernels : plan.byKernel[kernel];
 }
-
-} // namespace
 
 bool variesMacro(const SweepAxis& axis) {
     return !QStringList{"block", "arch", "maxnreg", "minnctapersm"}.contains(axis.name);
@@ -70,7 +69,7 @@ Result<SweepAxis> parseAxis(const QString& text) {
     if (!text.contains('='))
         return fail(ErrorKind::BadInput, fill("\"%1\" has no values to try.", text),
                     "Write NAME=V1,V2…, as in block=128,256 or TILE=16,32.");
-    SweepAxis axis{text.section('=', 0, 0).trimmed(), splitValues(text.section('=', 1))};
+    SweepAxis axis{text.section('=', 0, 0).trimmed(), splitAxisValues(text.section('=', 1))};
     WD_TRY(checkAxis(axis));
     return axis;
 }

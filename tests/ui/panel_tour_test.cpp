@@ -34,6 +34,8 @@ private Q_SLOTS:
         ui.trigger("Run the Self-Test");
         QVERIFY(ui.waitUntilIdle());
         QTRY_VERIFY_WITH_TIMEOUT(!ui.panel<SelfTestPanel>().isRunning(), 120'000);
+        ui.trigger("Run");
+        QVERIFY(ui.waitUntilIdle());
         QVERIFY(ui.editor().findFirst("0.5f", false, true, false, false, true, 0, 0));
 
         for (const QSize size : {QSize(1366, 768), QSize(1920, 1080)}) {

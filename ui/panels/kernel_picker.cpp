@@ -13,6 +13,16 @@ void makeCompact(QComboBox& box) {
     box.setView(list);
 }
 
+void setEntries(QComboBox& box, const QStringList& entries) {
+    bool isSame = box.count() == entries.size();
+    for (int index = 0; isSame && index < box.count(); ++index)
+        isSame = box.itemText(index) == entries[index];
+    if (!isSame) {
+        box.clear();
+        box.addItems(entries);
+    }
+}
+
 KernelPicker::KernelPicker(Inspection& inspection) : inspection_(inspection) {
     setAccessibleName("Kernel");
     setPlaceholderText("No kernel");

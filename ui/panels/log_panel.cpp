@@ -1,6 +1,7 @@
 #include "ui/panels/log_panel.h"
 
 #include "ui/panels/report_view.h"
+#include "ui/workspace/runner.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -29,7 +30,9 @@ LogPanel::LogPanel(Workspace& workspace) : Panel(workspace), view_(new ReportVie
 Log LogPanel::steps() const {
     const Snapshot latest = workspace().builder.target().latest;
     const auto& sass = workspace().inspection.sass();
-    return latest ? latest->log + (sass && sass->of.build == latest.build ? sass->log : Log()) : Log();
+    const Runner& runner = *workspace().runner;
+    const Log ran = runner.selected() != nullptr && runner.isOfCurrentSource() ? runner.selected()->log : Log();
+    return latest ? latest->log + (sass && sass->of.build == latest.build ? sass->log : Log()) + ran : Log();
 }
 
 void LogPanel::refresh() {

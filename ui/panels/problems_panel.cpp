@@ -57,7 +57,7 @@ void ProblemsPanel::refresh() {
     const Diagnostics diagnostics = workspace().inspection.diagnostics();
     showMessage(!diagnostics.isEmpty() ? QString()
                 : latest               ? "No problems."
-                                       : "Errors and warnings of the build appear here.");
+                                       : "Errors and warnings of builds and runs appear here.");
     showStateOf(diagnostics.isEmpty() ? Snapshot() : latest);
     if (std::exchange(shown_, diagnostics) == diagnostics)
         return;

@@ -45,10 +45,6 @@ BuildBar::BuildBar(Workspace& workspace)
     assembler_ = addPicker("Assembler", {"ptxas", "Driver JIT"}, [](BuildOptions& options, const QComboBox& box) {
         options.assembler = static_cast<Assembler>(box.currentIndex());
     });
-    gpu_ = addPicker("GPU", {}, [](BuildOptions& options, const QComboBox& box) { options.gpu = box.currentIndex(); });
-    openClDevice_ = addPicker("OpenCL device", {}, [](BuildOptions& options, const QComboBox& box) {
-        options.openClDevice = box.currentIndex();
-    });
     holders_[architecture_] = addWidget(architecture_);
     addPlatforms();
     flags_->setAccessibleName("Extra flags");
@@ -104,13 +100,11 @@ void BuildBar::showOptions() {
     const Language language = subject != nullptr ? subject->language() : Language::Cuda;
     for (QAction* holder : std::as_const(holders_)) {
         holder->setEnabled(subject != nullptr);
-        if (holder != holders_[gpu_] && holder != holders_[openClDevice_])
-            holder->setVisible(language != Language::OpenCl);
+        holder->setVisible(language != Language::OpenCl);
     }
     flags_->setEnabled(subject != nullptr);
     holders_[compiler_]->setEnabled(subject != nullptr && language == Language::Cuda);
     showToolkits(options);
-    showDevices(options, language);
     compiler_->setCurrentIndex(options.compiler ? static_cast<int>(*options.compiler) + 1 : 0);
     assembler_->setCurrentIndex(static_cast<int>(options.assembler));
     for (const auto& [platform, box] : platforms_.asKeyValueRange())
@@ -129,22 +123,6 @@ void BuildBar::showToolkits(const BuildOptions& options) {
         toolkit_->addItem(workspace_.machine.isKnown() ? "No toolkit" : "Looking…", QString(""));
     toolkit_->addItem("Add…");
     toolkit_->setCurrentIndex(std::max(0, toolkit_->findData(options.toolkit)));
-}
-
-void BuildBar::showDevices(const BuildOptions& options, Language language) {
-    constexpr int longestName = 40;
-    const Environment& environment = *workspace_.machine.environment();
-    gpu_->clear();
-    for (const Gpu& gpu : environment.cuda.gpus)
-        gpu_->addItem(fill("%1 %2", cudaDeviceId(gpu.ordinal), gpu.name.left(longestName)));
-    gpu_->setCurrentIndex(options.gpu);
-    holders_[gpu_]->setVisible(language != Language::OpenCl && options.assembler == Assembler::Jit &&
-                               gpu_->count() > 1);
-    openClDevice_->clear();
-    for (const OpenClDevice& device : environment.openCl.devices)
-        openClDevice_->addItem(fill("%1 %2", openClDeviceId(device.ordinal), device.name.left(longestName)));
-    openClDevice_->setCurrentIndex(options.openClDevice);
-    holders_[openClDevice_]->setVisible(language == Language::OpenCl);
 }
 
 } // namespace warpdesk

@@ -10,7 +10,7 @@ class QLineEdit;
 
 namespace warpdesk {
 
-/// The pickers for the subject's toolkit, compiler, assembler, device, targets and flags.
+/// The pickers for the subject's toolkit, compiler, assembler, targets and flags.
 class BuildBar : public QToolBar {
     Q_OBJECT
 public:
@@ -22,14 +22,11 @@ private:
     void addPlatforms();
     void showOptions();
     void showToolkits(const BuildOptions& options);
-    void showDevices(const BuildOptions& options, Language language);
 
     Workspace& workspace_;
     QComboBox* toolkit_;
     QComboBox* compiler_;
     QComboBox* assembler_;
-    QComboBox* gpu_;
-    QComboBox* openClDevice_;
     QWidget* architecture_;
     QMap<Platform, QCheckBox*> platforms_;
     QLineEdit* flags_;

@@ -1,17 +1,22 @@
 #include "ui/shell/docks.h"
 
+#include "ui/panels/buffer_panel.h"
 #include "ui/panels/devices_panel.h"
 #include "ui/panels/diff_panel.h"
 #include "ui/panels/jit_panel.h"
 #include "ui/panels/kernel_panel.h"
+#include "ui/panels/launch_panel.h"
 #include "ui/panels/load_panel.h"
 #include "ui/panels/log_panel.h"
 #include "ui/panels/mix_panel.h"
 #include "ui/panels/occupancy_panel.h"
 #include "ui/panels/problems_panel.h"
+#include "ui/panels/profile_panel.h"
 #include "ui/panels/ptx_panel.h"
+#include "ui/panels/run_panel.h"
 #include "ui/panels/sass_panel.h"
 #include "ui/panels/self_test_panel.h"
+#include "ui/panels/sweep_panel.h"
 #include "ui/panels/targets_panel.h"
 #include "ui/panels/tuning_panel.h"
 
@@ -22,12 +27,16 @@
 namespace warpdesk {
 
 Docks::Docks(Workspace& workspace, QMainWindow& window)
-    : QObject(&window), window_(window), ptx_(add("ptx", "PTX", new PtxPanel(workspace))),
-      sass_(add("sass", "SASS", new SassPanel(workspace))),
+    : QObject(&window), window_(window),
+      left_{add("ptx", "PTX", new PtxPanel(workspace)), add("launch", "Launch", new LaunchPanel(workspace))},
+      middle_{add("sass", "SASS", new SassPanel(workspace)), add("buffer", "Buffer", new BufferPanel(workspace))},
       side_{add("kernel", "Kernel", new KernelPanel(workspace)), add("tuning", "Tuning", new TuningPanel(workspace)),
             add("occupancy", "Occupancy", new OccupancyPanel(workspace)), add("mix", "Mix", new MixPanel(workspace))},
       bottom_{add("problems", "Problems", new ProblemsPanel(workspace)),
               add("log", "Log", new LogPanel(workspace)),
+              add("run", "Run", new RunPanel(workspace)),
+              add("profile", "Profile", new ProfilePanel(workspace)),
+              add("sweep", "Sweep", new SweepPanel(workspace)),
               add("targets", "Targets", new TargetsPanel(workspace)),
               add("diff", "Diff", new DiffPanel(workspace)),
               add("jit", "JIT", new JitPanel(workspace)),
@@ -95,21 +104,23 @@ void Docks::resetLayout() {
         dock->setFloating(false);
         window_.removeDockWidget(dock);
     }
-    window_.addDockWidget(Qt::RightDockWidgetArea, ptx_);
-    window_.splitDockWidget(ptx_, sass_, Qt::Horizontal);
-    window_.splitDockWidget(sass_, side_.first(), Qt::Horizontal);
+    window_.addDockWidget(Qt::RightDockWidgetArea, left_.first());
+    window_.splitDockWidget(left_.first(), middle_.first(), Qt::Horizontal);
+    window_.splitDockWidget(middle_.first(), side_.first(), Qt::Horizontal);
     window_.addDockWidget(Qt::BottomDockWidgetArea, bottom_.first());
-    for (const QList<QDockWidget*>& group : {side_, bottom_})
+    const QList groups{left_, middle_, side_, bottom_};
+    for (const QList<QDockWidget*>& group : groups)
         for (QDockWidget* dock : group.mid(1))
             window_.tabifyDockWidget(group.first(), dock);
     for (QDockWidget* dock : all())
         dock->show();
-    side_.first()->raise();
-    bottom_.first()->raise();
+    for (const QList<QDockWidget*>& group : groups)
+        group.first()->raise();
     const int sideWidth = std::max(270, window_.width() * 17 / 100);
     const int codeWidth = (window_.width() - sideWidth) * 27 / 100;
-    window_.resizeDocks({ptx_, sass_, side_.first()}, {codeWidth, codeWidth, sideWidth}, Qt::Horizontal);
-    window_.resizeDocks({bottom_.first()}, {window_.height() / 4}, Qt::Vertical);
+    window_.resizeDocks({left_.first(), middle_.first(), side_.first()}, {codeWidth, codeWidth, sideWidth},
+                        Qt::Horizontal);
+    window_.resizeDocks({bottom_.first()}, {window_.height() * 28 / 100}, Qt::Vertical);
 }
 
 void Docks::reveal(QWidget& panel) {

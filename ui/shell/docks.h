@@ -13,7 +13,9 @@ class Docks : public QObject {
 public:
     Docks(Workspace& workspace, QMainWindow& window);
 
-    [[nodiscard]] QList<QDockWidget*> all() const { return QList{ptx_, sass_} + side_ + bottom_; }
+    [[nodiscard]] QList<QDockWidget*> all() const {
+        return QList{left_.first(), middle_.first()} + side_ + bottom_ + left_.mid(1) + middle_.mid(1);
+    }
     void resetLayout();
     /// For QMainWindow::restoreState: as the user arranged it, also while a binary is in front.
     [[nodiscard]] QByteArray layout() const;
@@ -26,8 +28,9 @@ private:
     void stepAsideForBinary(bool isBinary);
 
     QMainWindow& window_;
-    QDockWidget* ptx_;
-    QDockWidget* sass_;
+    // Groups of tabs, each with the one in front first.
+    QList<QDockWidget*> left_;
+    QList<QDockWidget*> middle_;
     QList<QDockWidget*> side_;
     QList<QDockWidget*> bottom_;
     QByteArray layoutBeforeBinary_; ///< Empty unless a binary has the window to itself.

@@ -1,6 +1,7 @@
 #include "ui/shell/editor_area.h"
 
 #include "ui/editor/find_bar.h"
+#include "ui/editor/profile_heat.h"
 #include "ui/editor/source_editor.h"
 #include "ui/panels/binary_view.h"
 #include "ui/shell/document_notices.h"
@@ -113,6 +114,7 @@ void EditorArea::addTab(Document* document) {
     } else {
         auto* editor = new SourceEditor(*document, workspace_);
         connect(document, &Document::placeChanged, this, &EditorArea::placeChanged);
+        followProfile(*editor, *workspace_.runner);
         view = editor;
     }
     views_.insert(document, view);

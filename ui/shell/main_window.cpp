@@ -7,12 +7,14 @@
 #include "ui/shell/editor_area.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/options_dialog.h"
+#include "ui/shell/run_bar.h"
 #include "ui/shell/status_bar.h"
 #include "ui/theme/icons.h"
 #include "ui/workspace/projects.h"
 
 #include <QApplication>
 #include <QCloseEvent>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -37,6 +39,7 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings) : workspace_(w
     addFileMenu();
     addEditMenu();
     addBuildMenu();
+    addToolBar(new RunBar(workspace, *menuBar()->addMenu("&Run"), *this));
     addViewMenu();
     addExamplesMenu();
     addHelpMenu();

@@ -149,6 +149,11 @@ void Builder::changeOptions(const std::function<void(BuildOptions&)>& change) {
         subject_->changeOptions(change);
 }
 
+BuildRequest Builder::request() const {
+    return {subject_->path(), subject_->text(), subject_->hasByteOrderMark(), documents_.unsaved(),
+            subject_->options()};
+}
+
 QList<TargetState> Builder::targets() const {
     return results_.value(subject_).targets;
 }
@@ -164,7 +169,7 @@ void Builder::selectTarget(qsizetype index) {
 }
 
 bool Builder::isStale(const Snapshot& snapshot) const {
-    return snapshot && snapshot.revision != results_.value(subject_).revision;
+    return snapshot && snapshot.revision != revision();
 }
 
 Diagnostics Builder::diagnostics() const {
@@ -203,9 +208,7 @@ void Builder::start() {
     waitsForMachine_ = !machine_.isKnown();
     if (subject_ == nullptr || waitsForMachine_)
         return;
-    const BuildRequest request{subject_->path(), subject_->text(), subject_->hasByteOrderMark(), documents_.unsaved(),
-                               subject_->options()};
-    job_.start([this, request, environment = machine_.environment(),
+    job_.start([this, request = request(), environment = machine_.environment(),
                 revision = results_[subject_].revision](const LatestJob::Context& job) {
         const PreparedRequest prepared = prepare(request, *environment);
         QStringList files = prepared.source.missingFiles;

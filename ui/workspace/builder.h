@@ -42,6 +42,11 @@ public:
     [[nodiscard]] BuildOptions options() const;
     void changeOptions(const std::function<void(BuildOptions&)>& change);
 
+    /// For the subject as it is now; there must be one.
+    [[nodiscard]] BuildRequest request() const;
+    /// Rises with each change to the subject's text, headers or options.
+    [[nodiscard]] quint64 revision() const { return results_.value(subject_).revision; }
+
     [[nodiscard]] QList<TargetState> targets() const;
     [[nodiscard]] qsizetype targetIndex() const;
     /// The selected one; empty before the first build.
@@ -53,6 +58,8 @@ public:
 
     [[nodiscard]] bool isLive() const { return isLive_; }
     void setLive(bool isLive);
+    /// Builds now, also when not live.
+    void start();
     /// Runs every stage again, as the system's headers may have changed.
     void rebuild();
     void stop();
@@ -79,7 +86,6 @@ private:
     void setSubject(Document* document);
     void onFileChanged(const QString& identity);
     void invalidate(Document* document, std::chrono::milliseconds pause);
-    void start();
     void accept(qsizetype index, const Snapshot& snapshot);
     void watchFiles();
     void forgetVanishedKernels(const Build& build);

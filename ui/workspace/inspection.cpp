@@ -78,8 +78,19 @@ void Inspection::setShowsWholeModule(bool whole) {
 }
 
 Diagnostics Inspection::diagnostics() const {
-    const bool isAsNew = sass_ && sass_->of.revision == builder_.target().latest.revision;
-    return builder_.diagnostics() + (isAsNew ? sass_->advisories : Diagnostics());
+    const quint64 revision = builder_.target().latest.revision;
+    const Diagnostics built = builder_.diagnostics();
+    Diagnostics ran = ranDocument_ == builder_.subject() && ranRevision_ == revision ? runFindings_ : Diagnostics();
+    // A run of what does not compile repeats the build's errors.
+    ran.removeIf([&](const Diagnostic& finding) { return built.contains(finding); });
+    return ran + built + (sass_ && sass_->of.revision == revision ? sass_->advisories : Diagnostics());
+}
+
+void Inspection::setRunFindings(Document* document, quint64 revision, const Diagnostics& findings) {
+    ranDocument_ = document;
+    ranRevision_ = revision;
+    runFindings_ = findings;
+    Q_EMIT changed();
 }
 
 void Inspection::setFocus(const Focus& focus) {

@@ -3,6 +3,8 @@
 #include "core/inspect/sass.h"
 #include "ui/workspace/builder.h"
 
+#include <QPointer>
+
 namespace warpdesk {
 
 /// The machine code of one build, with what it says about the source.
@@ -46,8 +48,9 @@ public:
     [[nodiscard]] const std::shared_ptr<const SassState>& sass() const { return sass_; }
     [[nodiscard]] bool isDisassembling() const { return job_.isRunning(); }
     void stop() { job_.stop(); }
-    /// The build's own findings, and the advisories if they are as new.
+    /// The build's own findings, and those of the last run and the advisories if they are as new.
     [[nodiscard]] Diagnostics diagnostics() const;
+    void setRunFindings(Document* document, quint64 revision, const Diagnostics& findings);
 
     [[nodiscard]] const Focus& focus() const { return focus_; }
     void setFocus(const Focus& focus);
@@ -74,6 +77,9 @@ private:
     std::shared_ptr<const SassState> sass_;
     std::pair<std::shared_ptr<const Build>, QString> requested_;
     Focus focus_;
+    QPointer<Document> ranDocument_;
+    quint64 ranRevision_ = 0;
+    Diagnostics runFindings_;
     LatestJob job_;
 };
 

@@ -4,19 +4,27 @@
 
 namespace warpdesk {
 
+class Launches;
+class Runner;
+class Sweeper;
+
 /// All of the window's state, with no widget in it. It must outlive the panels, whose jobs use its workers.
 struct Workspace {
-    explicit Workspace(QSettings& settings) : machine(settings) {}
+    explicit Workspace(QSettings& settings);
+    ~Workspace();
+    Q_DISABLE_COPY_MOVE(Workspace)
 
     Machine machine;
     Documents documents;
     Builder builder{documents, machine};
     Inspection inspection{builder, machine};
+    // Never null. Only the few panels that launch kernels need to see these types.
+    const std::unique_ptr<Launches> launches;
+    const std::unique_ptr<Runner> runner;
+    const std::unique_ptr<Sweeper> sweeper;
 
     /// Nothing is running or about to: for tests, which then need not sleep.
-    [[nodiscard]] bool isIdle() const {
-        return !machine.isSurveying() && builder.isIdle() && !inspection.isDisassembling();
-    }
+    [[nodiscard]] bool isIdle() const;
 };
 
 } // namespace warpdesk

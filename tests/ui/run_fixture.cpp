@@ -1,0 +1,23 @@
+#include "tests/ui/run_fixture.h"
+
+#include <QComboBox>
+
+namespace warpdesk::test {
+
+void RunFixture::choose(const QString& name, const QString& entry) {
+    auto& box = named<QComboBox>(name);
+    const int index = box.findText(entry, Qt::MatchStartsWith);
+    if (index < 0)
+        qFatal("%s has no entry %s.", qPrintable(name), qPrintable(entry));
+    box.setCurrentIndex(index);
+    Q_EMIT box.activated(index);
+    settle();
+}
+
+bool RunFixture::preferEmulator() {
+    if (workspace.builder.subject()->language() != Language::OpenCl)
+        choose("Device", "Emulator");
+    return waitUntilIdle();
+}
+
+} // namespace warpdesk::test

@@ -1,0 +1,134 @@
+#include "core/workflow/examples.h"
+#include "tests/ui/run_fixture.h"
+#include "ui/panels/launch_panel.h"
+#include "ui/panels/profile_panel.h"
+#include "ui/workspace/sweeper.h"
+
+#include <QTreeWidget>
+
+namespace warpdesk::test {
+
+class RunOnEmulatorTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void eachExampleRunsWithOneClick() {
+        RunFixture ui;
+        for (const Example& example : examples()) {
+            // Without waiting for the build, as a user would not.
+            ui.window.openExample(example.file);
+            QVERIFY2(ui.run(), qPrintable(example.file));
+            const bool hasPlantedBug = example.file == "race.cu" || example.file == "out_of_bounds.cu";
+            if (ui.runner.selected()->device->kind == RunDevice::Kind::Emulator || !hasPlantedBug)
+                QVERIFY2(ui.runner.selected()->ok() != hasPlantedBug, example.file.toUtf8() + ui.findings());
+            QVERIFY(hasPlantedBug || ui.runner.buffer()->isChanged);
+        }
+    }
+
+    void aRaceIsMarkedUntilTheSourceChanges() {
+        RunFixture ui;
+        QVERIFY(ui.openText("flip.cu", "__global__ void flip(int* data) {\n"
+                                       "    __shared__ int tile[64];\n"
+                                       "    tile[threadIdx.x] = data[threadIdx.x];\n"
+                                       "    /* wait */\n"
+                                       "    data[threadIdx.x] = tile[63 - threadIdx.x];\n"
+                                       "}\n"));
+        ui.panel<LaunchPanel>();
+        ui.choose("Grouping", "Grid and block");
+        ui.fillIn("Grid", "1");
+        ui.fillIn("Block", "64");
+        QVERIFY(ui.run());
+        QList<int> racingLines;
+        for (const Diagnostic& finding : ui.workspace.inspection.diagnostics())
+            if (finding.code == "data-race" && !racingLines.contains(finding.line))
+                racingLines.append(finding.line);
+        std::ranges::sort(racingLines);
+        QCOMPARE(racingLines, QList({3, 5}));
+        QVERIFY(!ui.editor().linesMarked(Severity::Error).isEmpty());
+        ui.screenshot("race");
+
+        ui.retype("/* wait */", "__syncthreads();");
+        QVERIFY(ui.waitUntilIdle());
+        QVERIFY(ui.editor().linesMarked(Severity::Error).isEmpty());
+        QVERIFY(ui.run());
+        QVERIFY2(ui.runner.selected()->ok(), ui.findings());
+        QVERIFY(!ui.runner.selected()->timing);
+        QCOMPARE(ui.runner.buffer()->array.textAt(0), "63");
+    }
+
+    void theGuardIsOfferedAndMendsTheRun() {
+        RunFixture ui;
+        QVERIFY(ui.openText("set.cu", "__constant__ int value;\n__global__ void set(int* data) {\n"
+                                      "    data[blockIdx.x * blockDim.x + threadIdx.x] = value;\n}\n"));
+        ui.panel<LaunchPanel>();
+        ui.fillIn("Size", "1000");
+        ui.fillIn("Length of data", "1000");
+        ui.fillIn("Value of value", "7");
+        QVERIFY(ui.run());
+        QVERIFY2(ui.findings().contains("data"), ui.findings());
+        QCOMPARE(ui.editor().linesMarked(Severity::Error), QList{3});
+        ui.trigger("Add the Guard");
+        QVERIFY(ui.run());
+        QVERIFY2(ui.runner.selected()->ok(), ui.findings());
+        QCOMPARE(ui.runner.buffer()->summary.mean, 7.0);
+        QVERIFY(ui.editor().linesMarked(Severity::Error).isEmpty());
+    }
+
+    void theProfileShowsInTheMarginAndTheTable() {
+        RunFixture ui;
+        QVERIFY(ui.openExample("transpose.cu"));
+        const QList<Kernel> kernels = ui.latest().kernels;
+        QList<qsizetype> conflictedLines;
+        for (const char* name : {"transpose<0>", "transpose<1>"}) {
+            for (const Kernel& kernel : kernels)
+                if (kernel.demangled.contains(name))
+                    ui.workspace.inspection.selectKernel(kernel.demangled);
+            QVERIFY(ui.run());
+            ui.panel<ProfilePanel>();
+            ui.choose("Heat map in the margin", "Instructions");
+            QCOMPARE(ui.editor().heat().size(), ui.named<QTreeWidget>("Profile").topLevelItemCount());
+            QVERIFY(ui.editor().heat().size() > 3);
+            ui.choose("Heat map in the margin", "Bank conflicts");
+            conflictedLines.append(ui.editor().heat().size());
+            ui.screenshot(fill("profile-%1", conflictedLines.size()));
+        }
+        QCOMPARE(conflictedLines, QList<qsizetype>({1, 0}));
+    }
+
+    void aStoppedRunIsFollowedByAGoodOne() {
+        RunFixture ui;
+        QVERIFY(ui.openText("count.cu", "__global__ void count(volatile int* data, int steps) {\n"
+                                        "    for (int i = 0; i < steps; ++i) data[threadIdx.x] = i;\n}\n"));
+        ui.panel<LaunchPanel>();
+        ui.fillIn("Value of steps", "2000000000");
+        ui.trigger("Run");
+        QTRY_VERIFY_WITH_TIMEOUT(ui.runner.job().progress().fraction.has_value(), 60'000);
+        ui.trigger("Stop Running");
+        QVERIFY(!ui.runner.job().isActive());
+        QVERIFY(ui.runner.runs().isEmpty());
+        ui.fillIn("Value of steps", "3");
+        QVERIFY(ui.run());
+        QCOMPARE(ui.runner.buffer()->array.textAt(0), "2");
+    }
+
+    void aStoppedSweepKeepsWhatIsDone() {
+        RunFixture ui;
+        QVERIFY(ui.openExample("sgemm.cu"));
+        const Sweeper& sweeper = *ui.workspace.sweeper;
+        const auto done = [&] {
+            return sweeper.sweep() != nullptr ? std::ranges::count_if(sweeper.sweep()->trials, &Trial::ok) : 0;
+        };
+        ui.trigger("Sweep");
+        QTRY_VERIFY_WITH_TIMEOUT(done() > 0, 120'000);
+        ui.trigger("Stop Running");
+        QVERIFY(ui.waitUntilIdle());
+        QVERIFY(done() > 0 && done() < sweeper.sweep()->trials.size());
+        QCOMPARE(ui.named<QTreeWidget>("Trials").topLevelItemCount(), sweeper.sweep()->trials.size());
+    }
+};
+
+WD_REGISTER_TEST(RunOnEmulatorTest)
+
+} // namespace warpdesk::test
+
+#include "run_on_emulator_test.moc"

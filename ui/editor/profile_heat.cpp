@@ -1,0 +1,57 @@
+#include "ui/editor/profile_heat.h"
+
+#include "ui/workspace/runner.h"
+
+namespace warpdesk {
+namespace {
+
+QString heatTip(const Counters& counters) {
+    const auto rounded = [](std::optional<double> value) { return QString::number(value.value_or(0), 'f', 1); };
+    QStringList lines{fill("%1, with %2 of 32 lanes active", counted(counters.instructions, "warp instruction"),
+                           rounded(lanesPerInstruction(counters)))};
+    if (counters.globalRequests > 0)
+        lines.append(fill("%1 global sectors per request; the ideal is %2", rounded(sectorsPerRequest(counters)),
+                          rounded(idealSectorsPerRequest(counters))));
+    if (counters.sharedRequests > 0)
+        lines.append(fill("%1 in %2", counted(counters.bankConflicts, "bank conflict"),
+                          counted(counters.sharedRequests, "shared request")));
+    return (lines << "Estimated from PTX by the emulator").join('\n');
+}
+
+QMap<int, LineHeat> heatOf(const QList<LineProfile>& profile, ProfileMetric metric, const QString& path) {
+    double total = 0;
+    double greatest = 0;
+    for (const LineProfile& line : profile) {
+        const auto cost = static_cast<double>(costOf(line.counters, metric));
+        total += cost;
+        greatest = std::max(greatest, cost);
+    }
+    QHash<QString, bool> isThisFile;
+    QMap<int, LineHeat> heat;
+    for (const auto& [source, counters] : profile) {
+        if (!isThisFile.contains(source.file))
+            isThisFile.insert(source.file, fileIdentity(source.file) == fileIdentity(path));
+        const auto cost = static_cast<double>(costOf(counters, metric));
+        if (cost > 0 && isThisFile.value(source.file))
+            heat.insert(source.line,
+                        {cost / greatest, cost * 100 < total ? "<1%" : fill("%1%", qRound(cost * 100 / total)),
+                         heatTip(counters)});
+    }
+    return heat;
+}
+
+} // namespace
+
+void followProfile(SourceEditor& editor, const Runner& runner) {
+    const auto show = [&editor, &runner] {
+        // The line numbers of a run from before the last edit would put the heat on other lines.
+        const Run* run = runner.isOfCurrentSource() ? runner.profiled() : nullptr;
+        editor.showHeat(run != nullptr ? heatOf(run->profile, runner.metric(), editor.document().path())
+                                       : QMap<int, LineHeat>());
+    };
+    QObject::connect(&runner, &Runner::profileChanged, &editor, show);
+    QObject::connect(&editor, &CodeView::loaded, &editor, show);
+    show();
+}
+
+} // namespace warpdesk

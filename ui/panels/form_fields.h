@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QStringList>
+
+#include <functional>
+
+class QAction;
+class QLabel;
+class QLineEdit;
+class QWidget;
+
+/// The small parts that the launch and sweep forms are made of.
+namespace warpdesk {
+
+/// A line edit that can be as narrow as a dock needs.
+[[nodiscard]] QLineEdit* makeField(const QString& accessibleName, const QString& placeholder = {});
+/// For the path of a .npy file, with a button to browse. Browsing counts as typing, of a path relative to `folder`.
+[[nodiscard]] QLineEdit* makeNpyField(const QString& accessibleName, const QString& folder);
+
+/// Asks without blocking. A name that is typed with no ending gets that of the chosen filter.
+void askWhereToSave(QWidget& parent, const QString& title, const QString& suggestion, const QStringList& filters,
+                    const std::function<void(const QString& path)>& save);
+
+/// Hidden until it has a problem to show.
+[[nodiscard]] QLabel* makeProblemLabel();
+void showProblem(QLabel& label, const QString& problem);
+
+[[nodiscard]] QLabel* makeHeading(const QString& text);
+/// A flat button that shows the action's text.
+[[nodiscard]] QWidget* makeActionButton(QAction* action);
+
+} // namespace warpdesk

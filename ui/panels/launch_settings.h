@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/launch/launch_spec.h"
+
+#include <functional>
+
+namespace warpdesk {
+
+/// One line of the launch form that is typed as text. Empty text leaves the setting at its default.
+struct LaunchSetting {
+    enum class Section { Grouping, Verify, More };
+
+    Section section = Section::More;
+    QString label;
+    QString placeholder;
+    QString help; ///< Also says what is valid.
+    std::function<QString(const LaunchSpec&)> text;
+    /// False, with nothing stored, for text that is not valid.
+    std::function<bool(LaunchSpec&, const QString&)> store;
+};
+
+[[nodiscard]] QList<LaunchSetting> launchSettings();
+
+} // namespace warpdesk

@@ -1,0 +1,152 @@
+#include "ui/panels/run_panel.h"
+
+#include "core/base/aligned_table.h"
+#include "core/workflow/run_text.h"
+#include "ui/panels/figure_row.h"
+#include "ui/panels/form_fields.h"
+#include "ui/panels/job_progress.h"
+#include "ui/panels/kernel_picker.h"
+#include "ui/panels/report_view.h"
+#include "ui/theme/theme.h"
+#include "ui/workspace/runner.h"
+
+#include <QFileInfo>
+#include <QSplitter>
+
+namespace warpdesk {
+namespace {
+
+using Voice = ReportView::Voice;
+
+QList<ReportView::Paragraph> reportOf(const Run& run, const Run* reference, const QString& referenceName) {
+    constexpr qsizetype maxFindings = 20;
+    QList<ReportView::Paragraph> report{{Voice::Heading, run.geometry ? launchLine(run)
+                                                         : run.device ? "Not launched on " + run.place()
+                                                                      : "Not launched"}};
+    for (Diagnostic finding : run.diagnostics.mid(0, maxFindings)) {
+        finding.file = finding.line > 0 ? QFileInfo(finding.file).fileName() : QString();
+        report.append({finding.severity == Severity::Error ? Voice::Error : Voice::Dim, toString(finding)});
+    }
+    for (const Verification& verification : run.verifications)
+        if (verification.comparison.matches())
+            report.append({Voice::Plain, toString(verification)});
+    if (run.timing)
+        report.append({Voice::Plain, toString(alignedTable(timingRows(*run.timing)))});
+    else if (run.ok() && run.device->kind == RunDevice::Kind::Emulator)
+        report.append(
+            {Voice::Dim, "The emulator found no fault. It gives no time, as that would say nothing about a GPU."});
+    if (const auto faster = reference != nullptr && reference != &run ? speedUp(run, *reference) : std::nullopt)
+        report.append({Voice::Plain, fill("%1 as fast as %2; with transfers, %3", factorText(faster->kernel),
+                                          referenceName, factorText(faster->withTransfers))});
+    if (!run.output.isEmpty())
+        report += {{Voice::Heading, "Output"}, {Voice::Plain, run.output}};
+    return report;
+}
+
+} // namespace
+
+RunPanel::RunPanel(Workspace& workspace)
+    : Panel(workspace), device_(new QComboBox), report_(new ReportView),
+      buffers_(makeTable({"Buffer", "Type", "Min", "Max", "Mean", "NaNs", ""})) {
+    Runner& runner = *workspace.runner;
+    addCommands();
+    device_->setAccessibleName("Device whose buffers are shown");
+    device_->setToolTip(device_->accessibleName());
+    device_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    addTool(device_);
+    addTool(makeJobProgress(runner.job()), 1);
+    report_->setAccessibleName("Report of the run");
+    buffers_->setAccessibleName("Buffers");
+    auto* splitter = new QSplitter;
+    splitter->addWidget(report_);
+    splitter->addWidget(buffers_);
+    splitter->setSizes({820, 540});
+    setContent(splitter);
+
+    const auto open = [this, &runner](const QTreeWidgetItem* row) {
+        runner.selectBuffer(row->data(0, Qt::UserRole).toInt());
+        Q_EMIT bufferRequested();
+    };
+    connect(buffers_, &QTreeWidget::itemClicked, this, open);
+    connect(buffers_, &QTreeWidget::itemActivated, this, open);
+    connect(device_, &QComboBox::activated, &runner, &Runner::select);
+    connect(&runner, &Runner::finished, this, [this] { ++runCount_; });
+    connect(&runner, &Runner::changed, this, &RunPanel::scheduleRefresh);
+    connect(&runner.job(), &DeviceJob::changed, this, &RunPanel::scheduleRefresh);
+}
+
+void RunPanel::addCommands() {
+    Runner& runner = *workspace().runner;
+    auto* launch = new QAction("Launch…", this);
+    launch->setToolTip("Set the grouping and the arguments");
+    connect(launch, &QAction::triggered, this, &RunPanel::launchRequested);
+    auto* pin = new QAction("&Pin the Results", this);
+    pin->setCheckable(true);
+    pin->setToolTip("Verify and time later runs against this one");
+    connect(pin, &QAction::triggered, this,
+            [&runner](bool isOn) { isOn ? runner.pinBaseline() : runner.unpinBaseline(); });
+    auto* guard = new QAction("Add the &Guard", this);
+    guard->setToolTip("Add a bounds check to the PTX for the threads that rounding up adds");
+    connect(guard, &QAction::triggered, this,
+            [this] { workspace().launches->changeSpec([](LaunchSpec& spec) { spec.guard = true; }); });
+    addActions({pin, guard});
+    for (QAction* action : {launch, pin, guard})
+        addTool(makeActionButton(action));
+
+    const auto enable = [this, pin, guard, &runner] {
+        const Run* run = runner.selected();
+        pin->setChecked(runner.baseline() != nullptr);
+        pin->setEnabled(pin->isChecked() || runner.buffer() != nullptr);
+        guard->setEnabled(run != nullptr && run->geometry && run->geometry->canGuard &&
+                          run->geometry->extraThreads > 0 && !workspace().launches->spec().guard);
+    };
+    connect(&runner, &Runner::changed, this, enable);
+    enable();
+}
+
+void RunPanel::showBuffers() {
+    buffers_->clear();
+    const Run* run = workspace().runner->selected();
+    for (const RunBuffer& buffer : run != nullptr ? run->buffers : QList<RunBuffer>()) {
+        auto* row = new FigureRow(buffers_, bufferCells(buffer) << (buffer.isChanged ? "changed" : ""));
+        row->setData(0, Qt::UserRole, buffer.argument);
+        for (int column = 2; column <= 5; ++column)
+            row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+        if (buffer.summary.nanCount > 0)
+            row->setForeground(5, theme().error);
+        row->setForeground(6, theme().dimText);
+    }
+    fitFigureColumns(*buffers_, 2, 5);
+}
+
+void RunPanel::refresh() {
+    Runner& runner = *workspace().runner;
+    const QList<Run> runs = runner.runs();
+    showMessage(!runs.isEmpty() ? QString()
+                : runner.job().isActive()
+                    ? "Running…"
+                    : "Run (F5) launches the selected kernel on the chosen device, with no host code. "
+                      "Without a GPU it runs on the emulator, which also finds races and bad accesses.");
+    showNotice(runner.job().isActive() && !runs.isEmpty() ? "From the run before" : runner.staleness());
+    QStringList places;
+    for (const Run& run : runs)
+        places.append(run.device ? run.place() : QString());
+    setEntries(*device_, places);
+    device_->setCurrentIndex(static_cast<int>(runner.selectedIndex()));
+    device_->setVisible(runs.size() > 1);
+    if (std::exchange(shown_, {runCount_, runner.selectedIndex(), runs.isEmpty(), theme().isDark}) == shown_)
+        return;
+
+    const auto timed = std::ranges::find_if(runs, [](const Run& run) { return run.ok() && run.timing; });
+    const Run* reference = runner.baseline() != nullptr ? runner.baseline() : timed != runs.end() ? &*timed : nullptr;
+    const QString name = reference == nullptr             ? QString()
+                         : reference == runner.baseline() ? "the pinned run"
+                                                          : reference->place();
+    QList<ReportView::Paragraph> report;
+    for (const Run& run : runs)
+        report += reportOf(run, reference, name);
+    report_->setReport(report);
+    showBuffers();
+}
+
+} // namespace warpdesk

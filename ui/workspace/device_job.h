@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/workflow/target_build.h"
+#include "ui/workspace/workspace.h"
+
+#include <QPointer>
+
+namespace warpdesk {
+
+/// The state of a document that a result was made from.
+struct Origin {
+    QPointer<Document> document;
+    quint64 revision = 0;
+
+    [[nodiscard]] static Origin ofSubject(const Builder& builder) { return {builder.subject(), builder.revision()}; }
+    [[nodiscard]] bool isSubjectOf(const Builder& builder) const {
+        return document != nullptr && document == builder.subject();
+    }
+    [[nodiscard]] bool isCurrentIn(const Builder& builder) const {
+        return isSubjectOf(builder) && revision == builder.revision();
+    }
+};
+
+/// A run or a sweep under way. It waits for the subject's build, which tells the kernels and their parameters, and
+/// would disturb the timing.
+class DeviceJob : public QObject {
+    Q_OBJECT
+public:
+    using Hosts = QList<std::shared_ptr<const Environment>>;
+    /// Runs on another thread, with one context for each host.
+    using Work = std::function<void(const QList<BuildContext>& contexts, const LatestJob::Context& job)>;
+    struct Plan {
+        Hosts hosts;
+        Work work;
+    };
+
+    explicit DeviceJob(Workspace& workspace);
+
+    /// Calls `plan` once the subject is built, unless another document has become the subject by then.
+    void start(std::function<Plan()> plan);
+    void stop();
+    [[nodiscard]] bool isActive() const { return plan_ != nullptr || job_.isRunning(); }
+    [[nodiscard]] const Progress& progress() const { return progress_; }
+    void setProgress(const Progress& progress);
+
+Q_SIGNALS:
+    /// `isActive` or `progress` did.
+    void changed();
+
+private:
+    void startIfBuilt();
+
+    Workspace& workspace_;
+    std::function<Plan()> plan_;
+    Origin planned_;
+    Progress progress_;
+    LatestJob job_;
+};
+
+} // namespace warpdesk

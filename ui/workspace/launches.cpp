@@ -1,0 +1,163 @@
+#include "ui/workspace/launches.h"
+
+#include "core/base/demangle.h"
+
+#include <QFileInfo>
+
+namespace warpdesk {
+namespace {
+
+/// Enough to fill a GPU, and done in a moment on the emulator.
+constexpr int defaultElements = 1 << 16;
+
+QString hostNameOf(const Environment& environment) {
+    return environment.remote ? environment.remote->name : QString();
+}
+
+} // namespace
+
+QString DeviceChoice::title() const {
+    const QString name =
+        device.kind == RunDevice::Kind::Emulator ? "Emulator" : fill("%1 %2", device.id(), device.name);
+    return host.isEmpty() ? name : fill("%1: %2", host, name);
+}
+
+Launches::Launches(Workspace& workspace) : workspace_(workspace) {
+    connect(&workspace.inspection, &Inspection::changed, this, &Launches::changed);
+    connect(&workspace.builder, &Builder::optionsChanged, this, &Launches::changed);
+    connect(&workspace.machine, &Machine::changed, this, &Launches::changed);
+    connect(&workspace.documents, &Documents::opened, this,
+            [this](const Document* document) { connect(document, &Document::plansChanged, this, &Launches::changed); });
+}
+
+QList<DeviceChoice> Launches::devices() const {
+    const Document* subject = workspace_.builder.subject();
+    QList<DeviceChoice> choices;
+    if (workspace_.machine.isKnown())
+        for (const auto& host : workspace_.machine.hosts())
+            for (const RunDevice& device : devicesFor(subject != nullptr ? subject->language() : Language::Cuda, *host))
+                choices.append({hostNameOf(*host), device});
+    return choices;
+}
+
+std::optional<DeviceChoice> Launches::device() const {
+    QList<DeviceChoice> choices = devices();
+    const QString host = hostNameOf(*workspace_.machine.environment());
+    choices.removeIf([&](const DeviceChoice& choice) { return choice.host != host; });
+    const BuildOptions options = workspace_.builder.options();
+    for (const DeviceChoice& choice : std::as_const(choices)) {
+        const RunDevice& device = choice.device;
+        if (device.kind == RunDevice::Kind::Emulator ? prefersEmulator_
+            : device.kind == RunDevice::Kind::OpenCl ? device.ordinal == options.openClDevice
+                                                     : device.ordinal == options.gpu && !prefersEmulator_)
+            return choice;
+    }
+    return choices.isEmpty() ? std::nullopt : std::optional(choices.first());
+}
+
+void Launches::selectDevice(const DeviceChoice& choice) {
+    const RunDevice& device = choice.device;
+    if (device.kind != RunDevice::Kind::OpenCl)
+        prefersEmulator_ = device.kind == RunDevice::Kind::Emulator;
+    if (choice.host != hostNameOf(*workspace_.machine.environment()))
+        workspace_.machine.selectHost(choice.host);
+    if (device.kind != RunDevice::Kind::Emulator)
+        workspace_.builder.changeOptions([&](BuildOptions& options) {
+            (device.kind == RunDevice::Kind::Cuda ? options.gpu : options.openClDevice) = device.ordinal;
+        });
+    Q_EMIT changed();
+}
+
+const Kernel* Launches::kernel() const {
+    return workspace_.inspection.kernelIn(workspace_.inspection.listed());
+}
+
+const Signature& Launches::signature() const {
+    const Kernel* selected = kernel();
+    const Snapshot listed = workspace_.inspection.listed();
+    if (std::exchange(signatureIsOf_, {listed.build, workspace_.inspection.kernelName()}) != signatureIsOf_)
+        signature_ = selected != nullptr ? signatureOf(*listed.build, *selected, workspace_.builder.subject()->text())
+                                         : Signature();
+    return signature_;
+}
+
+QStringList Launches::symbols() const {
+    QStringList names;
+    if (const Snapshot listed = workspace_.inspection.listed())
+        for (const Kernel& one : listed->kernels)
+            names.append(one.name);
+    return names;
+}
+
+qsizetype Launches::storedIndex() const {
+    const Kernel* selected = kernel();
+    if (selected == nullptr)
+        return -1;
+    const QStringList names = symbols();
+    const QList<LaunchSpec>& stored = workspace_.builder.subject()->plans().launches;
+    const auto found = std::ranges::find_if(stored, [&](const LaunchSpec& launch) {
+        return launch.kernel.isEmpty() ? names.size() == 1 : findKernel(names, launch.kernel) == selected->name;
+    });
+    return found == stored.end() ? -1 : found - stored.begin();
+}
+
+LaunchSpec Launches::spec() const {
+    const Kernel* selected = kernel();
+    if (selected == nullptr)
+        return {};
+    LaunchSpec launch{.kernel = plainName(selected->name), .size = Dim3{defaultElements}};
+    if (const qsizetype index = storedIndex(); index >= 0)
+        launch = workspace_.builder.subject()->plans().launches[index];
+    else if (findKernel(symbols(), launch.kernel) != selected->name)
+        launch.kernel = selected->name;
+    const QStringList defaults = defaultArguments(signature(), launch.size ? launch.size->volume() : defaultElements);
+    launch.arguments = launch.arguments.mid(0, defaults.size()) + defaults.mid(launch.arguments.size());
+    return launch;
+}
+
+void Launches::changeSpec(const std::function<void(LaunchSpec&)>& change) {
+    if (kernel() == nullptr)
+        return;
+    LaunchSpec launch = spec();
+    change(launch);
+    workspace_.builder.subject()->changePlans([&, index = storedIndex()](LaunchPlans& plans) {
+        (index >= 0 ? plans.launches[index] : plans.launches.emplace_back()) = launch;
+    });
+}
+
+void Launches::resetSpec() {
+    if (const qsizetype index = storedIndex(); index >= 0)
+        workspace_.builder.subject()->changePlans([index](LaunchPlans& plans) { plans.launches.removeAt(index); });
+}
+
+QList<SweepAxis> Launches::axes() const {
+    return kernel() != nullptr ? workspace_.builder.subject()->plans().sweeps.value(spec().kernel) : QList<SweepAxis>();
+}
+
+void Launches::setAxes(const QList<SweepAxis>& axes) {
+    if (kernel() == nullptr)
+        return;
+    // A sweep is stored with its launch.
+    changeSpec([](LaunchSpec&) {});
+    workspace_.builder.subject()->changePlans([&, name = spec().kernel](LaunchPlans& plans) {
+        if (axes.isEmpty())
+            plans.sweeps.remove(name);
+        else
+            plans.sweeps.insert(name, axes);
+    });
+}
+
+QString Launches::folder() const {
+    const Document* subject = workspace_.builder.subject();
+    return subject != nullptr ? QFileInfo(subject->path()).absolutePath() : QString();
+}
+
+RunRequest Launches::request() const {
+    const auto chosen = device();
+    return {.build = workspace_.builder.request(),
+            .launch = spec(),
+            .device = chosen ? chosen->device.id() : QString(),
+            .folder = folder()};
+}
+
+} // namespace warpdesk

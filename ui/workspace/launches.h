@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/workflow/run.h"
+#include "ui/workspace/workspace.h"
+
+namespace warpdesk {
+
+struct DeviceChoice {
+    QString host; ///< A remote's name; empty for this machine.
+    RunDevice device;
+
+    [[nodiscard]] QString title() const;
+    bool operator==(const DeviceChoice&) const = default;
+};
+
+/// What Run would launch: the selected kernel of the subject, with its launch, on the chosen device.
+class Launches : public QObject {
+    Q_OBJECT
+public:
+    explicit Launches(Workspace& workspace);
+
+    /// On all hosts, those that can take the subject.
+    [[nodiscard]] QList<DeviceChoice> devices() const;
+    [[nodiscard]] std::optional<DeviceChoice> device() const;
+    /// Also makes it the device that JIT and OpenCL builds use.
+    void selectDevice(const DeviceChoice& choice);
+
+    /// The selected kernel, or null.
+    [[nodiscard]] const Kernel* kernel() const;
+    [[nodiscard]] const Signature& signature() const;
+    /// The stored launch of the kernel or else a default one, with one argument for each parameter.
+    [[nodiscard]] LaunchSpec spec() const;
+    void changeSpec(const std::function<void(LaunchSpec&)>& change);
+    void resetSpec();
+    [[nodiscard]] QList<SweepAxis> axes() const;
+    void setAxes(const QList<SweepAxis>& axes);
+
+    /// Where the launch's relative paths start.
+    [[nodiscard]] QString folder() const;
+    /// There must be a subject.
+    [[nodiscard]] RunRequest request() const;
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    /// Among the subject's launches; -1 for none.
+    [[nodiscard]] qsizetype storedIndex() const;
+    [[nodiscard]] QStringList symbols() const;
+
+    Workspace& workspace_;
+    bool prefersEmulator_ = false;
+    // Reading a signature scans the source, so it waits until someone asks.
+    mutable std::pair<std::shared_ptr<const Build>, QString> signatureIsOf_;
+    mutable Signature signature_;
+};
+
+} // namespace warpdesk

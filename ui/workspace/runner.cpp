@@ -1,0 +1,123 @@
+#include "ui/workspace/runner.h"
+
+namespace warpdesk {
+
+Runner::Runner(Workspace& workspace) : workspace_(workspace), job_(workspace) {
+    connect(workspace.launches.get(), &Launches::changed, this, &Runner::changed);
+    connect(&workspace.documents, &Documents::closing, this, [this](const Document* document) {
+        if (document == baselineOrigin_.document)
+            baseline_.reset();
+        if (document == origin_.document) {
+            runs_.clear();
+            Q_EMIT profileChanged();
+        }
+    });
+}
+
+void Runner::run() {
+    start(false);
+}
+
+void Runner::runEverywhere() {
+    start(true);
+}
+
+void Runner::start(bool isEverywhere) {
+    job_.start([this, isEverywhere]() -> DeviceJob::Plan {
+        const Machine& machine = workspace_.machine;
+        return {isEverywhere ? machine.hosts() : DeviceJob::Hosts{machine.environment()},
+                [this, isEverywhere, request = workspace_.launches->request(),
+                 pinned = baseline() != nullptr ? baseline_ : std::nullopt,
+                 origin = Origin::ofSubject(workspace_.builder)](const QList<BuildContext>& contexts,
+                                                                 const LatestJob::Context& job) {
+                    QList<Run> runs = isEverywhere ? warpdesk::runEverywhere(request, contexts)
+                                                   : QList{runKernel(request, contexts.first())};
+                    for (Run& run : runs)
+                        if (pinned && !run.buffers.isEmpty())
+                            verifyAgainst(*pinned, "the baseline", request.launch.tolerance, run);
+                    job.deliver([this, runs, origin, launch = request.launch] { accept(runs, origin, launch); });
+                }};
+    });
+}
+
+void Runner::accept(const QList<Run>& runs, const Origin& origin, const LaunchSpec& launch) {
+    runs_ = runs;
+    origin_ = origin;
+    launch_ = launch;
+    selected_ = 0;
+    Diagnostics findings;
+    for (const Run& run : runs)
+        findings += run.diagnostics;
+    workspace_.inspection.setRunFindings(origin.document, origin.revision, findings);
+    Q_EMIT changed();
+    Q_EMIT profileChanged();
+    Q_EMIT finished();
+}
+
+QList<Run> Runner::runs() const {
+    return origin_.isSubjectOf(workspace_.builder) ? runs_ : QList<Run>();
+}
+
+const Run* Runner::selected() const {
+    return origin_.isSubjectOf(workspace_.builder) && selected_ < runs_.size() ? &runs_[selected_] : nullptr;
+}
+
+void Runner::select(qsizetype index) {
+    selected_ = std::max<qsizetype>(index, 0);
+    Q_EMIT changed();
+}
+
+QString Runner::staleness() const {
+    if (selected() == nullptr)
+        return {};
+    if (!isOfCurrentSource())
+        return "Stale: from a run of an earlier build";
+    const LaunchSpec now = workspace_.launches->spec();
+    return now.kernel != launch_.kernel ? "From a run of another kernel"
+           : now != launch_             ? "Stale: the launch has changed since"
+                                        : QString();
+}
+
+const RunBuffer* Runner::buffer() const {
+    const Run* run = selected();
+    if (run == nullptr || run->buffers.isEmpty())
+        return nullptr;
+    auto found = std::ranges::find(run->buffers, argument_, &RunBuffer::argument);
+    if (found == run->buffers.end())
+        found = std::ranges::find(run->buffers, true, &RunBuffer::isChanged);
+    return found != run->buffers.end() ? &*found : &run->buffers.first();
+}
+
+void Runner::selectBuffer(int argument) {
+    if (std::exchange(argument_, argument) != argument)
+        Q_EMIT changed();
+}
+
+void Runner::pinBaseline() {
+    if (const Run* run = selected(); run != nullptr && !run->buffers.isEmpty()) {
+        baseline_ = *run;
+        baselineOrigin_ = origin_;
+        Q_EMIT changed();
+    }
+}
+
+void Runner::unpinBaseline() {
+    baseline_.reset();
+    Q_EMIT changed();
+}
+
+const Run* Runner::baseline() const {
+    return baseline_ && baselineOrigin_.isSubjectOf(workspace_.builder) ? &*baseline_ : nullptr;
+}
+
+const Run* Runner::profiled() const {
+    const auto found = std::ranges::find_if(runs_, [](const Run& run) { return !run.profile.isEmpty(); });
+    return found != runs_.end() && origin_.isSubjectOf(workspace_.builder) ? &*found : nullptr;
+}
+
+void Runner::setMetric(ProfileMetric metric) {
+    metric_ = metric;
+    Q_EMIT profileChanged();
+}
+
+} // namespace warpdesk

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ui/workspace/device_job.h"
+#include "ui/workspace/launches.h"
+#include "ui/workspace/profile_figures.h"
+
+namespace warpdesk {
+
+/// Runs the launch when asked to, never by itself, and keeps the last results and the pinned ones.
+class Runner : public QObject {
+    Q_OBJECT
+public:
+    explicit Runner(Workspace& workspace);
+
+    void run();
+    /// On every device of every host that can take the subject.
+    void runEverywhere();
+    [[nodiscard]] DeviceJob& job() { return job_; }
+
+    /// One for each device. Empty unless the last run was of the subject.
+    [[nodiscard]] QList<Run> runs() const;
+    /// The one of those whose buffers are on show, or null.
+    [[nodiscard]] const Run* selected() const;
+    [[nodiscard]] qsizetype selectedIndex() const { return selected_; }
+    void select(qsizetype index);
+    /// Why the results no longer match what Run would give; empty if they do.
+    [[nodiscard]] QString staleness() const;
+    [[nodiscard]] bool isOfCurrentSource() const { return origin_.isCurrentIn(workspace_.builder); }
+
+    /// The buffer on show, or null.
+    [[nodiscard]] const RunBuffer* buffer() const;
+    void selectBuffer(int argument);
+
+    /// Later runs of the subject are verified and timed against the selected one.
+    void pinBaseline();
+    void unpinBaseline();
+    [[nodiscard]] const Run* baseline() const;
+
+    /// The run that has a profile, or null.
+    [[nodiscard]] const Run* profiled() const;
+    [[nodiscard]] ProfileMetric metric() const { return metric_; }
+    void setMetric(ProfileMetric metric);
+
+Q_SIGNALS:
+    void changed();
+    void finished();
+    /// `profiled` or `metric` did.
+    void profileChanged();
+
+private:
+    void start(bool isEverywhere);
+    void accept(const QList<Run>& runs, const Origin& origin, const LaunchSpec& launch);
+
+    Workspace& workspace_;
+    QList<Run> runs_;
+    Origin origin_;
+    LaunchSpec launch_;
+    qsizetype selected_ = 0;
+    int argument_ = -1;
+    std::optional<Run> baseline_;
+    Origin baselineOrigin_;
+    ProfileMetric metric_ = ProfileMetric::Instructions;
+    DeviceJob job_;
+};
+
+} // namespace warpdesk

@@ -1,0 +1,64 @@
+#include "ui/workspace/sweeper.h"
+
+#include "ui/workspace/launches.h"
+
+namespace warpdesk {
+
+Sweeper::Sweeper(Workspace& workspace) : workspace_(workspace), job_(workspace) {
+    connect(workspace.launches.get(), &Launches::changed, this, &Sweeper::changed);
+}
+
+DeviceJob::Hosts Sweeper::hostsWithSameDevice() const {
+    DeviceJob::Hosts hosts{workspace_.machine.environment()};
+    const auto chosen = workspace_.launches->device();
+    const Document* subject = workspace_.builder.subject();
+    if (chosen && subject != nullptr)
+        for (const auto& host : workspace_.machine.hosts())
+            if (host->remote != hosts.first()->remote &&
+                devicesFor(subject->language(), *host).contains(chosen->device))
+                hosts.append(host);
+    return hosts;
+}
+
+void Sweeper::start(Reach reach) {
+    job_.start([this, reach]() -> DeviceJob::Plan {
+        const SweepRequest request{workspace_.launches->request(), workspace_.launches->axes(),
+                                   reach != Reach::CompileOnly};
+        sweep_.reset();
+        origin_ = Origin::ofSubject(workspace_.builder);
+        kernel_ = request.run.launch.kernel;
+        Q_EMIT changed();
+        return {reach == Reach::AllHosts ? hostsWithSameDevice() : DeviceJob::Hosts{workspace_.machine.environment()},
+                [this, request](const QList<BuildContext>& contexts, const LatestJob::Context& job) {
+                    // Each trial is delivered as it ends, so a stop keeps what is done.
+                    const auto show = [this, &job](const Sweep& sweep) {
+                        job.deliver([this, sweep] {
+                            sweep_ = sweep;
+                            Q_EMIT changed();
+                        });
+                    };
+                    show(runSweep(request, contexts, show));
+                }};
+    });
+}
+
+const Sweep* Sweeper::sweep() const {
+    return sweep_ && origin_.isSubjectOf(workspace_.builder) && workspace_.launches->spec().kernel == kernel_ ? &*sweep_
+                                                                                                              : nullptr;
+}
+
+void Sweeper::apply(qsizetype trial) {
+    if (sweep() == nullptr || trial < 0 || trial >= sweep_->trials.size())
+        return;
+    const bool wasCurrent = !isStale();
+    BuildOptions options = workspace_.builder.options();
+    workspace_.launches->changeSpec(
+        [&](LaunchSpec& launch) { applyTrial(sweep_->axes, sweep_->trials[trial].values, options, launch); });
+    workspace_.builder.changeOptions([&](BuildOptions& stored) { stored = options; });
+    // Every trial sets all the values that have just changed, so the trials still hold.
+    if (wasCurrent)
+        origin_ = Origin::ofSubject(workspace_.builder);
+    Q_EMIT changed();
+}
+
+} // namespace warpdesk

@@ -1,0 +1,19 @@
+#include "ui/workspace/workspace.h"
+
+#include "ui/workspace/runner.h"
+#include "ui/workspace/sweeper.h"
+
+namespace warpdesk {
+
+Workspace::Workspace(QSettings& settings)
+    : machine(settings), launches(std::make_unique<Launches>(*this)), runner(std::make_unique<Runner>(*this)),
+      sweeper(std::make_unique<Sweeper>(*this)) {}
+
+Workspace::~Workspace() = default;
+
+bool Workspace::isIdle() const {
+    return !machine.isSurveying() && builder.isIdle() && !inspection.isDisassembling() && !runner->job().isActive() &&
+           !sweeper->job().isActive();
+}
+
+} // namespace warpdesk
