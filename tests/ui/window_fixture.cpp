@@ -3,7 +3,7 @@
 #include "ui/panels/ptx_panel.h"
 #include "ui/shell/editor_area.h"
 
-#include <QMenu>
+#include <QMenuBar>
 
 namespace warpdesk::test {
 
@@ -52,8 +52,13 @@ void WindowFixture::retype(const QString& old, const QString& typed) const {
 }
 
 void WindowFixture::trigger(const QString& title) {
-    for (QAction* action : window.findChildren<QAction*>()) {
-        if (action->text().remove('&') == title && action->menu() == nullptr) {
+    // Menu by menu from the left, as a panel may have the name of a command.
+    QList<QAction*> actions = window.menuBar()->actions();
+    while (!actions.isEmpty()) {
+        QAction* action = actions.takeFirst();
+        if (action->menu() != nullptr) {
+            actions = action->menu()->actions() + actions;
+        } else if (action->text().remove('&') == title) {
             action->trigger();
             settle();
             return;
