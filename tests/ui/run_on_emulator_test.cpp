@@ -40,10 +40,10 @@ private Q_SLOTS:
         QVERIFY(ui.run());
         QList<int> racingLines;
         for (const Diagnostic& finding : ui.workspace.inspection.diagnostics())
-            if (finding.code == "data-race" && !racingLines.contains(finding.line))
-                racingLines.append(finding.line);
+            racingLines.append(finding.line);
         std::ranges::sort(racingLines);
         QCOMPARE(racingLines, QList({3, 5}));
+        QCOMPARE(ui.workspace.inspection.diagnostics().first().code, "data-race");
         QVERIFY(!ui.editor().linesMarked(Severity::Error).isEmpty());
         ui.screenshot("race");
 

@@ -182,9 +182,11 @@ void SweepPanel::showTrials(const Sweep& sweep) {
     table_->setHeaderLabels(titles);
     for (qsizetype index = 0; index < rows_.size(); ++index)
         showTrial(sweep, index, *static_cast<FigureRow*>(rows_[index]));
+    // The emulator gives no times, and OpenCL no registers.
     for (int column = 0; column < table_->columnCount(); ++column)
-        table_->setColumnHidden(column,
-                                !sweep.best && (column == first + TimeColumn || column == first + SpeedUpColumn));
+        table_->setColumnHidden(column, std::ranges::all_of(rows_, [column](const QTreeWidgetItem* row) {
+                                    return row->text(column).isEmpty();
+                                }));
     table_->setSortingEnabled(true);
     fitFigureColumns(*table_, 0, first + OccupancyColumn);
 }

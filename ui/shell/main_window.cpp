@@ -39,7 +39,8 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings) : workspace_(w
     addFileMenu();
     addEditMenu();
     addBuildMenu();
-    addToolBar(new RunBar(workspace, *menuBar()->addMenu("&Run"), *this));
+    // Inside the first, as a second toolbar would take the room that the flags need.
+    buildBar_->addWidget(new RunBar(workspace, *menuBar()->addMenu("&Run"), *this));
     addViewMenu();
     addExamplesMenu();
     addHelpMenu();

@@ -19,8 +19,8 @@ namespace warpdesk {
 
 RunBar::RunBar(Workspace& workspace, QMenu& menu, QWidget& window)
     : QToolBar("Run Toolbar"), workspace_(workspace), device_(new QComboBox) {
-    setObjectName("runBar");
-    setMovable(false);
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    layout()->setContentsMargins({});
     setIconSize({16, 16});
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     layout()->setSpacing(5);
