@@ -1,0 +1,81 @@
+#include "core/workflow/examples.h"
+#include "core/workflow/run_build.h"
+#include "core/workflow/sweep.h"
+#include "tests/support/builds.h"
+
+namespace warpdesk::test {
+
+class ExamplePlansTest : public QObject {
+    Q_OBJECT
+
+    Run runExample(const Example& example, const LaunchSpec& launch) {
+        return runKernel(
+            {{example.file, example.text, false, {}, {.compiler = Compiler::Nvrtc}}, launch, {}, {}, false},
+            {environment_, pipeline_});
+    }
+
+    static Example exampleNamed(const QString& file) {
+        const QList<Example> all = examples();
+        return *std::ranges::find(all, file, &Example::file);
+    }
+
+    Pipeline pipeline_;
+    Environment environment_ = realTools();
+
+private Q_SLOTS:
+    void initTestCase() { environment_.openCl = surveyOpenCl(pipeline_.workers, {}); }
+
+    void everyKernelRunsWithoutAGpu_data() {
+        QTest::addColumn<QString>("finding");
+        const QMap<QString, QString> planted{{"race.cu", "data-race"}, {"out_of_bounds.cu", "out-of-bounds"}};
+        for (const Example& example : examples())
+            QTest::newRow(qPrintable(example.file)) << planted.value(example.file);
+    }
+    void everyKernelRunsWithoutAGpu() {
+        QFETCH(QString, finding);
+        const Example example = exampleNamed(QTest::currentDataTag());
+        if (devicesFor(languageOf(example.file), environment_).isEmpty())
+            QSKIP("No OpenCL device; install pocl-opencl-icd.");
+        QVERIFY(!example.plans.launches.isEmpty());
+        for (const LaunchSpec& launch : example.plans.launches) {
+            const Run run = runExample(example, launch);
+            QVERIFY2(run.ok() == finding.isEmpty(), describe(run.diagnostics));
+            QCOMPARE(run.build->kernels.size(), example.plans.launches.size());
+            if (finding.isEmpty())
+                QVERIFY2(run.diagnostics.isEmpty() && std::ranges::any_of(run.buffers, &RunBuffer::isChanged),
+                         describe(run.diagnostics));
+            else
+                QVERIFY2(withCode(run.diagnostics, finding).line > 0, describe(run.diagnostics));
+        }
+    }
+
+    void plantedBugsGoWithTheMendThatTheCommentGives() {
+        for (const auto& [file, bug, mend] :
+             {std::tuple("race.cu", "// The mend: a __syncthreads() here.", "__syncthreads();"),
+              std::tuple("out_of_bounds.cu", "if (i < n)", "if (i + 1 < n)")}) {
+            Example example = exampleNamed(file);
+            example.text.replace(bug, mend);
+            const Run run = runExample(example, example.plans.launches.first());
+            QVERIFY2(run.ok(), describe(run.diagnostics));
+        }
+    }
+
+    void sgemmVariantsAgree() {
+        const Example example = exampleNamed("sgemm.cu");
+        SweepRequest request{
+            {{example.file, example.text, false, {}, {.compiler = Compiler::Nvrtc}}, example.plans.launches[0]},
+            example.plans.sweeps["sgemm"]};
+        QCOMPARE(countVariants(request.axes).value(), 48);
+        request.run.launch.size = Dim3{128, 128};
+        request.run.launch.arguments[0] = "128";
+        request.axes = {{"WORK", {"1", "8"}}, {"DEPTH", {"4"}}, {"PAD", {"1"}}};
+        for (const Trial& trial : runSweep(request, {{environment_, pipeline_}}).trials)
+            QVERIFY2(trial.status == Trial::Status::Ran, qPrintable(trial.problem));
+    }
+};
+
+WD_REGISTER_TEST(ExamplePlansTest)
+
+} // namespace warpdesk::test
+
+#include "example_plans_test.moc"
