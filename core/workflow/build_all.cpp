@@ -1,48 +1,12 @@
 #include "core/workflow/build_all.h"
 
 #include "core/base/parallel.h"
-#include "core/workflow/targets.h"
-
-#include <QFileInfo>
-#include <QRegularExpression>
+#include "core/workflow/preview.h"
 
 #include <condition_variable>
 #include <thread>
 
 namespace warpdesk {
-namespace {
-
-bool wantsPreview(const PreparedRequest& prepared, const Environment& environment) {
-    const BuildOptions& options = prepared.request.options;
-    if (prepared.problem || prepared.language != Language::Cuda || options.compiler ||
-        options.assembler != Assembler::Ptxas)
-        return false;
-    const auto [architecture, platform] = prepared.targets.first();
-    const auto choice = chooseFrontEnd(architecture, platform, {}, prepared.toolkit, environment.toolchain.clang);
-    return choice && choice->compiler == Compiler::Nvcc && platform == Platform::X64 &&
-           !prepared.toolkit->nvrtcLibrary.isEmpty();
-}
-
-/// Whether the source names a header that is neither the user's nor the toolkit's, so that NVRTC will probably fail.
-bool includesHostHeader(const PreparedRequest& prepared) {
-    static const QRegularExpression include(R"(#[ \t]*include[ \t]*<([^>\n]+)>)");
-    for (const auto& match : include.globalMatch(QString::fromUtf8(prepared.source.files.first().text))) {
-        const auto holdsIt = [&](const QString& folder) { return QFileInfo::exists(folder + '/' + match.captured(1)); };
-        if (std::ranges::none_of(prepared.toolkit->includeFolders, holdsIt))
-            return true;
-    }
-    return false;
-}
-
-Build preview(PreparedRequest prepared, const BuildContext& context) {
-    prepared.request.options.compiler = Compiler::Nvrtc;
-    prepared.request.options.keepFolder.clear();
-    Build build = buildTarget(prepared, prepared.targets.first(), context);
-    build.isPreview = true;
-    return build;
-}
-
-} // namespace
 
 QList<Build> buildAll(const QList<BuildRequest>& requests, const BuildContext& context) {
     std::vector<PreparedRequest> prepared;
@@ -69,7 +33,7 @@ void buildLive(const PreparedRequest& prepared, const BuildContext& context, con
     std::jthread previewer;
     if (wantsPreview(prepared, context.environment))
         previewer = std::jthread([&](std::stop_token stop) {
-            const Build build = preview(prepared, {context.environment, context.pipeline, std::move(stop), true});
+            const Build build = buildPreview(prepared, {context.environment, context.pipeline, std::move(stop), true});
             const std::scoped_lock lock(mutex);
             previewIsShown = build.ok() && !firstIsFinished;
             if (previewIsShown)
@@ -77,7 +41,7 @@ void buildLive(const PreparedRequest& prepared, const BuildContext& context, con
             previewHasEnded = true;
             previewEnded.notify_one();
         });
-    if (previewer.joinable() && !includesHostHeader(prepared)) {
+    if (previewer.joinable()) {
         // On a busy machine nvcc beside the preview would double its time. A preview with warm headers takes less.
         constexpr std::chrono::milliseconds headStart(400);
         std::unique_lock lock(mutex);
@@ -88,6 +52,8 @@ void buildLive(const PreparedRequest& prepared, const BuildContext& context, con
         const auto report = [&](const Build& build) {
             const std::scoped_lock lock(mutex);
             firstIsFinished |= index == 0 && build.isFinished;
+            if (index == 0 && build.compiler == Compiler::Nvcc && build.module)
+                context.pipeline.knownKernels.remember(build.file, build.module->entryNames());
             // A whole preview tells more than nvcc's PTX without figures.
             if (build.isFinished || index != 0 || !previewIsShown)
                 observer(index, build);

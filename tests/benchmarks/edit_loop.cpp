@@ -4,6 +4,7 @@
 #include "tests/support/fixtures.h"
 
 #include <QCoreApplication>
+#include <QFileInfo>
 
 #include <cmath>
 #include <cstdio>
@@ -13,7 +14,7 @@ namespace {
 
 constexpr int rounds = 5;
 constexpr double deviceOnlyTarget = 4.5;
-constexpr double withMainTarget = 1.15;
+constexpr double hostCodeTarget = 2.5;
 
 struct Sample {
     const char* file;
@@ -95,9 +96,95 @@ bool meetsTargets() {
     std::printf(
         "Device-only: %.2fx faster than nvcc -cubin (target: at least %.2f), %.1fx than Compiler Explorer's command\n",
         overCubin, deviceOnlyTarget, overExplorer);
-    std::printf("With main(): %.2fx the time of nvcc -cubin (target: at most %.2f)\n", withMain.live / withMain.cubin,
-                withMainTarget);
-    return overCubin >= deviceOnlyTarget && withMain.live / withMain.cubin <= withMainTarget;
+    std::printf("With main(): %.2fx faster than nvcc -cubin (target: at least %.2f)\n", withMain.cubin / withMain.live,
+                hostCodeTarget);
+    return overCubin >= deviceOnlyTarget && withMain.cubin / withMain.live >= hostCodeTarget;
+}
+
+/// Over files of the user's choice. One without a preview counts with the time of nvcc's result.
+struct Tally {
+    int files = 0;
+    int previewed = 0;
+    int noted = 0; ///< Previews that lacked a kernel and said so.
+    int silentlyPartial = 0;
+    int kernels = 0;
+    int sameRegisters = 0;
+    QList<double> speedUps;
+};
+
+void comparePreview(const Build& preview, const Build& settled, Tally& tally) {
+    bool lacksOne = false;
+    for (const Kernel& kernel : settled.kernels) {
+        const auto twin = std::ranges::find(preview.kernels, kernel.demangled, &Kernel::demangled);
+        lacksOne = lacksOne || twin == preview.kernels.end();
+        if (twin == preview.kernels.end())
+            continue;
+        ++tally.kernels;
+        tally.sameRegisters += twin->resources->registers == kernel.resources->registers ? 1 : 0;
+    }
+    ++tally.previewed;
+    if (lacksOne)
+        ++(std::ranges::count(preview.diagnostics, "partial-preview", &Diagnostic::code) > 0 ? tally.noted
+                                                                                             : tally.silentlyPartial);
+}
+
+void measureRealFile(const QString& path, const QStringList& folders, Pipeline& pipeline, Tally& tally) {
+    BuildRequest request =
+        requestForFile(path, {.architectures = {{90}}, .compile = {.includeFolders = folders}}).value();
+    Build first;
+    Build last;
+    double seconds = 0;
+    for (int round = 0; round < 2 && (round == 0 || !last.kernels.isEmpty()); ++round) {
+        request.text += fill("\n__device__ int benchmarkEdit%1;\n", round).toUtf8();
+        first = {};
+        QElapsedTimer clock;
+        clock.start();
+        buildLive(prepare(request, realTools()), {realTools(), pipeline, {}, true}, [&](qsizetype, const Build& build) {
+            if (build.isFinished && !first.isFinished)
+                std::tie(first, seconds) = std::pair(build, secondsOf(clock));
+            last = build;
+        });
+    }
+    if (!last.ok() || last.kernels.isEmpty()) {
+        std::printf("%-40s nvcc gives no kernel\n", qPrintable(QFileInfo(path).fileName()));
+        return;
+    }
+    QStringList flags{"-cubin", "-arch=sm_90", "-I" + QFileInfo(path).path(), path, "-o", "k.cubin"};
+    for (const QString& folder : folders)
+        flags.append("-I" + folder);
+    const double cubin = secondsTakenBy([&] { runOrExit(realToolkit().nvcc, flags, Files()); });
+    ++tally.files;
+    tally.speedUps.append(cubin / seconds);
+    const int silentBefore = tally.silentlyPartial;
+    if (first.isPreview)
+        comparePreview(first, last, tally);
+    std::printf("%-40s %6.0f %12.0f %8.2f%s\n", qPrintable(QFileInfo(path).fileName()), seconds * 1e3, cubin * 1e3,
+                cubin / seconds,
+                !first.isPreview                       ? "  no preview"
+                : tally.silentlyPartial > silentBefore ? "  silently lacks a kernel"
+                                                       : "");
+}
+
+bool meetsTargetOn(const QStringList& arguments) {
+    QStringList folders;
+    Pipeline pipeline;
+    Tally tally;
+    std::printf("%-40s %6s %12s %8s\n", "file", "edit", "nvcc -cubin", "speed-up");
+    for (const QString& argument : arguments) {
+        if (argument.startsWith("-I"))
+            folders.append(QFileInfo(argument.sliced(2)).absoluteFilePath());
+        else
+            measureRealFile(QFileInfo(argument).absoluteFilePath(), folders, pipeline, tally);
+    }
+    double mean = 1;
+    for (const double speedUp : std::as_const(tally.speedUps))
+        mean *= std::pow(speedUp, 1.0 / tally.files);
+    std::printf("%d files: %.2fx faster than nvcc -cubin, geometric mean (target: at least %.2f)\n", tally.files, mean,
+                hostCodeTarget);
+    std::printf(
+        "%d had a preview; %d lacked a kernel and said so, %d silently. %d of %d kernels had nvcc's registers.\n",
+        tally.previewed, tally.noted, tally.silentlyPartial, tally.sameRegisters, tally.kernels);
+    return mean >= hostCodeTarget && tally.silentlyPartial == 0;
 }
 
 } // namespace
@@ -105,5 +192,6 @@ bool meetsTargets() {
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
-    return warpdesk::test::meetsTargets() ? 0 : 1;
+    const QStringList files = QCoreApplication::arguments().mid(1);
+    return (files.isEmpty() ? warpdesk::test::meetsTargets() : warpdesk::test::meetsTargetOn(files)) ? 0 : 1;
 }

@@ -107,7 +107,7 @@ private Q_SLOTS:
 
     void complaintsOfNvrtcAreNeverShown() {
         const QList<Build> states =
-            statesOf(requestFor("/k.cu", "#include <cstdio>\n__global__ void k() {}\nint main() {}"));
+            statesOf(requestFor("/k.cu", "#include <climits>\n__global__ void k(int* p) { *p = PATH_MAX; }"));
         QCOMPARE(states.size(), 2);
         for (const Build& state : states)
             QVERIFY2(!state.isPreview && state.diagnostics.isEmpty(), describe(state.diagnostics));
