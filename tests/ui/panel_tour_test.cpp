@@ -1,6 +1,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/panel.h"
 #include "ui/panels/self_test_panel.h"
+#include "ui/workspace/launches.h"
 
 #include <QDockWidget>
 
@@ -34,6 +35,9 @@ private Q_SLOTS:
         ui.trigger("Run the Self-Test");
         QVERIFY(ui.waitUntilIdle());
         QTRY_VERIFY_WITH_TIMEOUT(!ui.panel<SelfTestPanel>().isRunning(), 120'000);
+        ui.workspace.launches->changeSpec([](LaunchSpec& launch) {
+            launch = {.kernel = launch.kernel, .size = Dim3{1024}, .arguments = {"f32[1024,72]=random:1", "2"}};
+        });
         ui.trigger("Run");
         QVERIFY(ui.waitUntilIdle());
         QVERIFY(ui.editor().findFirst("0.5f", false, true, false, false, true, 0, 0));

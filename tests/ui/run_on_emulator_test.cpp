@@ -38,14 +38,13 @@ private Q_SLOTS:
         ui.fillIn("Grid", "1");
         ui.fillIn("Block", "64");
         QVERIFY(ui.run());
-        QList<int> racingLines;
-        for (const Diagnostic& finding : ui.workspace.inspection.diagnostics())
-            racingLines.append(finding.line);
-        std::ranges::sort(racingLines);
-        QCOMPARE(racingLines, QList({3, 5}));
-        QCOMPARE(ui.workspace.inspection.diagnostics().first().code, "data-race");
-        QVERIFY(!ui.editor().linesMarked(Severity::Error).isEmpty());
         ui.screenshot("race");
+        const Diagnostics found = ui.workspace.inspection.diagnostics();
+        const auto race = std::ranges::find(found, "data-race", &Diagnostic::code);
+        QVERIFY2(found.end() - race >= 2, ui.findings());
+        // The note that follows is the other access.
+        QCOMPARE(QSet({race[0].line, race[1].line}), QSet({3, 5}));
+        QVERIFY(!ui.editor().linesMarked(Severity::Error).isEmpty());
 
         ui.retype("/* wait */", "__syncthreads();");
         QVERIFY(ui.waitUntilIdle());

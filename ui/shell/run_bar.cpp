@@ -46,7 +46,7 @@ void RunBar::addCommands(QMenu& menu, const QWidget& window) {
     QAction* run = menu.addAction(icon("run", &Theme::good), "&Run", QKeySequence("F5"), &runner, &Runner::run);
     QAction* everywhere =
         menu.addAction("Run on &All Devices", QKeySequence("Ctrl+F5"), &runner, &Runner::runEverywhere);
-    QAction* sweep = menu.addAction("S&weep", QKeySequence("F6"), sweeps, [sweeps] {
+    QAction* sweep = menu.addAction("S&weep", QKeySequence("F7"), sweeps, [sweeps] {
         Docks::reveal(*sweeps);
         sweeps->start();
     });
@@ -55,7 +55,7 @@ void RunBar::addCommands(QMenu& menu, const QWidget& window) {
         sweeper.job().stop();
     });
     menu.addSeparator();
-    menu.addAction("Edit the &Launch", QKeySequence("Ctrl+F6"), this, [form = window.findChild<LaunchPanel*>()] {
+    menu.addAction("Edit the &Launch", QKeySequence("Ctrl+Shift+L"), this, [form = window.findChild<LaunchPanel*>()] {
         Docks::reveal(*form);
         form->setFocus();
     });
