@@ -28,7 +28,12 @@ Result<QByteArray> readFile(const QString& path, qint64 maxBytes) {
 
 Result<> writeFile(const QString& path, const QByteArray& bytes) {
     QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.commit())
+    const bool isOpen = file.open(QIODevice::WriteOnly);
+    // QSaveFile gives the owner whatever rights this user has, which for root are all.
+    if (isOpen && QFileInfo::exists(path))
+        file.setPermissions(QFile::permissions(path) & ~(QFile::ReadUser | QFile::WriteUser | QFile::ExeUser));
+    // Its commit overlooks a failed flush, and would put a cut file in the old one's place.
+    if (isOpen && file.write(bytes) == bytes.size() && file.flush() && file.commit())
         return {};
     return fail(ErrorKind::BadInput, fill("Cannot write %1: %2.", path, file.errorString()),
                 "Check that the folder exists, is writable and has room, or choose another place.");
