@@ -99,16 +99,21 @@ void SourceEditor::restyle() {
     setMatchedBraceForegroundColor(colours.text);
     setUnmatchedBraceBackgroundColor(colours.base);
     setUnmatchedBraceForegroundColor(colours.error);
+    // Scintilla centres a picture by its pixels unless it is told the scale.
+    send(SCI_RGBAIMAGESETSCALE, qRound(devicePixelRatioF() * 100));
+    const auto defineMark = [this](const QIcon& picture, int offset) {
+        markerDefine(picture.pixmap({12, 12}, devicePixelRatioF()).toImage(), FirstFreeMarker + offset);
+    };
     for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
         const int offset = static_cast<int>(severity);
-        markerDefine(icon(severity).pixmap(12), FirstFreeMarker + offset);
+        defineMark(icon(severity), offset);
         indicatorDefine(severity == Severity::Note ? DotsIndicator : SquiggleIndicator, FirstFreeIndicator + offset);
         setIndicatorForegroundColor(severity == Severity::Error     ? colours.error
                                     : severity == Severity::Warning ? colours.warning
                                                                     : colours.accent,
                                     FirstFreeIndicator + offset);
     }
-    markerDefine(icon("spill", &Theme::error).pixmap(12), FirstFreeMarker + spillMark);
+    defineMark(icon("spill", &Theme::error), spillMark);
     SendScintilla(SCI_STYLESETFORE, annotationStyle, colours.error);
     SendScintilla(SCI_STYLESETBACK, annotationStyle, colours.tint(colours.error, 0.1F));
 }

@@ -46,6 +46,7 @@ TypingAid::TypingAid(CodeView& view, const Document& document)
     list_->setFocusPolicy(Qt::NoFocus);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setUniformItemSizes(true);
+    list_->viewport()->setBackgroundRole(QPalette::Window);
     list_->hide();
     tip_->setTextFormat(Qt::RichText);
     tip_->setWordWrap(true);
@@ -164,12 +165,7 @@ void TypingAid::hideChoices() {
 }
 
 void TypingAid::placeTip() {
-    QRect anchor = lineBoxAt(view_, view_.send(CodeView::SCI_GETLINEINDENTPOSITION, view_.cursorLine() - 1));
-    QString text;
-    if (!list_->isHidden()) {
-        text = plainToolTip(offered_.choices.value(list_->currentRow()).help);
-        anchor |= list_->geometry();
-    }
+    QString text = plainToolTip(offered_.choices.value(list_->currentRow()).help);
     if (text.isEmpty() && wantsCallTip_) {
         const auto [before, after] = surroundings();
         const auto help = callHelpAt(document_.language(), before, after);
@@ -186,7 +182,8 @@ void TypingAid::placeTip() {
         std::min({tip_->sizeHint().width(), view_.viewport()->width(), tip_->fontMetrics().averageCharWidth() * 90});
     tip_->setWordWrap(true);
     tip_->resize(width, tip_->heightForWidth(width));
-    placeBeside(*tip_, anchor, true);
+    const QRect line = lineBoxAt(view_, view_.send(CodeView::SCI_GETLINEINDENTPOSITION, view_.cursorLine() - 1));
+    placeBeside(*tip_, list_->isHidden() ? line : line | list_->geometry(), true);
 }
 
 void TypingAid::accept() {
@@ -226,6 +223,7 @@ void TypingAid::press(int key) {
 }
 
 bool TypingAid::eventFilter(QObject*, QEvent* event) {
+    // This also comes while the view is being destroyed, when its text is gone; hiding does not read it.
     if (event->type() == QEvent::FocusOut)
         press(Qt::Key_Escape);
     if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride)
