@@ -14,6 +14,7 @@ namespace {
 
 /// A failed run's buffers are worth looking at, but never in place of an earlier result.
 void saveBuffers(const Run& run, const Arguments& arguments, Outcome& outcome) {
+    const bool hasFailed = outcome.exitCode != 0;
     QJsonArray saved;
     for (const auto& [number, path] : arguments.saves) {
         const auto buffer = std::ranges::find_if(run.buffers, [&number = number](const RunBuffer& one) {
@@ -21,7 +22,7 @@ void saveBuffers(const Run& run, const Arguments& arguments, Outcome& outcome) {
         });
         if (buffer == run.buffers.end())
             continue;
-        if (!run.ok() && QFileInfo::exists(path)) {
+        if (hasFailed && QFileInfo::exists(path)) {
             outcome.diagnostics.append(
                 {Severity::Note, fill("The run failed, so %1 is left as it was.", path), {}, 0, "not-saved"});
         } else if (const Result<> written = writeNpy(path, buffer->array); !written) {

@@ -6,7 +6,7 @@
 namespace warpdesk {
 namespace {
 
-tl::unexpected<Error> misfit(const QString& what) {
+tl::unexpected<Error> unfitAnswer(const QString& what) {
     return fail(ErrorKind::ToolFailed, fill("The worker's answer does not fit the launch: %1.", what),
                 "Use the warpdesk-worker that came with this Warpdesk.");
 }
@@ -42,7 +42,7 @@ Result<LoadReport> LaunchClient::load(LoadCall call) {
     if (report.failure)
         worker_->restart();
     else if (!isPlausible(report.facts))
-        return misfit("the device's limits are not numbers above zero");
+        return unfitAnswer("the device's limits are not numbers above zero");
     return report;
 }
 
@@ -57,12 +57,12 @@ Result<> LaunchClient::store(Argument& argument) {
     StoreCall call{inputKey(argument.buffer)};
     for (qint64 held = WD_TRY(worker_->call(call, limits_)).heldBytes; held != bytes.size();) {
         if (held < 0 || held > bytes.size())
-            return misfit(fill("it holds more of %1 than there is", argument.name));
+            return unfitAnswer(fill("it holds more of %1 than there is", argument.name));
         report("Sending " + argument.name, held, bytes.size());
         call.bytes = bytes.mid(held, transferPieceBytes);
         held += call.bytes.size();
         if (WD_TRY(worker_->call(call, limits_)).heldBytes != held)
-            return misfit(fill("it lost a part of %1", argument.name));
+            return unfitAnswer(fill("it lost a part of %1", argument.name));
     }
     return {};
 }
@@ -77,7 +77,7 @@ Result<> LaunchClient::fetch(int argument, qint64 size, QByteArray& bytes) {
         bytes += piece;
     }
     if (bytes.size() != size)
-        return misfit(fill("argument %1 came back with %2 bytes, not %3", argument, bytes.size(), size));
+        return unfitAnswer(fill("argument %1 came back with %2 bytes, not %3", argument, bytes.size(), size));
     return {};
 }
 
@@ -118,10 +118,10 @@ Result<LaunchReport> LaunchClient::launch(LaunchCall call) {
     const bool endedEarly =
         report.buffers.isEmpty() && !std::ranges::all_of(report.findings, std::identity(), &Finding::isWarning);
     if (!endedEarly && report.buffers.size() != sizes.size())
-        return misfit(
+        return unfitAnswer(
             fill("it has %1 for %2", counted(report.buffers.size(), "result"), counted(sizes.size(), "argument")));
     if (report.timing && !isPlausible(*report.timing))
-        return misfit("its times are not numbers above zero");
+        return unfitAnswer("its times are not numbers above zero");
     for (int index = 0; index < report.buffers.size(); ++index)
         if (BufferResult& buffer = report.buffers[index]; buffer.isChanged && !call.knows(index, buffer.fingerprint))
             WD_TRY(fetch(index, sizes[index], buffer.bytes));

@@ -41,8 +41,11 @@ public:
         clock.start();
         const auto outcome =
             emulator::emulate(module_, std::move(launch), {.timeout = job.timeout(), .onProgress = job.onProgress});
+        if (!outcome && outcome.error().kind == ErrorKind::TimedOut)
+            return fail(ErrorKind::TimedOut, "The kernel timed out. " + outcome.error().message,
+                        outcome.error().remedy);
         if (!outcome)
-            return tl::unexpected(outcome.error().kind == ErrorKind::TimedOut ? job.timedOut() : outcome.error());
+            return tl::unexpected(outcome.error());
 
         report = {.stepSeconds = {0, secondsOf(clock), 0},
                   .output = outcome->output,

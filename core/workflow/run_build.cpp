@@ -128,8 +128,8 @@ private:
         clock.start();
         auto report = client.launch(call);
         run_.log.append({.title = "Run on " + built_.device.id(),
-                         .command = fill("%1<<<(%2), (%3), %4>>>", run_.kernel.section('(', 0, 0), call.grid,
-                                         call.block, call.dynamicSharedBytes),
+                         .command = fill("%1: grid %2, block %3, %4 bytes of dynamic shared memory", run_.kernel,
+                                         call.grid, call.block, call.dynamicSharedBytes),
                          .output = report ? toString(report->errors) : report.error().message,
                          .seconds = secondsOf(clock)});
         return report;

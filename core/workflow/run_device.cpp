@@ -44,9 +44,11 @@ PreparedRequest prepareForGpu(BuildRequest request, int ordinal, Environment env
     environment.cuda.gpus = environment.cuda.gpus.mid(ordinal, 1);
     PreparedRequest prepared = prepare(request, environment);
     const Architecture gpu = environment.installedArchitecture().value_or(Architecture());
-    std::ranges::stable_partition(prepared.targets, [&](const PreparedRequest::Target& target) {
-        return target.platform == Platform::X64 && ptxRunsOn(target.architecture, gpu);
-    });
+    // Machine code that runs comes first, then PTX that the driver can assemble.
+    for (const auto runsOn : {ptxRunsOn, cubinRunsOn})
+        std::ranges::stable_partition(prepared.targets, [&](const PreparedRequest::Target& target) {
+            return target.platform == Platform::X64 && runsOn(target.architecture, gpu);
+        });
     return prepared;
 }
 

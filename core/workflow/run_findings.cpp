@@ -77,8 +77,9 @@ Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
         const SourceLine own = origins.of(finding.ptxLine);
         const SourceLine other = origins.of(finding.otherPtxLine);
         QString message = finding.message;
-        if (finding.otherPtxLine > 0)
-            message += fill(" The %1 is at %2.", finding.code == "data-race" ? "other access" : "other place",
+        const bool isRace = finding.code == "data-race";
+        if (finding.otherPtxLine > 0 && (isRace || other != own))
+            message += fill(isRace ? " The other access is at %1." : " See also %1.",
                             nameOtherPlace(other, finding.otherPtxLine, own.file));
         if (finding.count > 1)
             message += fill(" It happened %1 times.", finding.count);

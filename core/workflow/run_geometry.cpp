@@ -3,7 +3,25 @@
 #include "core/launch/grouping.h"
 #include "core/launch/guard.h"
 
+#include <cmath>
+
 namespace warpdesk {
+namespace {
+
+Dim3 chooseBlock(const KernelFacts& facts, const std::optional<Dim3>& bound, Dim3 problem) {
+    if (!bound || bound->volume() > facts.preferredThreads)
+        return shapeBlock(facts.preferredThreads, problem, facts.maxBlock);
+    // A bound tells the block that its author had in mind: 256 for a problem of two dimensions means 16 × 16.
+    const auto threads = static_cast<int>(bound->volume());
+    const auto side = static_cast<int>(std::lround(std::sqrt(threads)));
+    if (problem.volume() != problem.x && bound->x != threads)
+        return *bound;
+    if (problem.y > 1 && problem.z == 1 && side * side == threads)
+        return {side, side};
+    return shapeBlock(threads, problem, facts.maxBlock);
+}
+
+} // namespace
 
 Result<GeometryPlan> GeometryPlan::make(const DeviceBuild& built, const LaunchSpec& launch) {
     const Build& build = *built.build;
@@ -49,11 +67,7 @@ Result<Geometry> GeometryPlan::withBlock(Dim3 block) const {
 Result<Geometry> GeometryPlan::on(const KernelFacts& facts) const {
     if (launch_.block)
         return withBlock(*launch_.block);
-    const Dim3 bound = rules.maxBlock.value_or(Dim3{facts.preferredThreads});
-    const auto threads = static_cast<int>(std::min<qint64>(facts.preferredThreads, bound.volume()));
-    // A bound of several dimensions is the shape that its author had in mind.
-    const bool isShaped = bound.volume() == threads && bound.x != threads && threads_.volume() != threads_.x;
-    const Dim3 chosen = isShaped ? bound : shapeBlock(threads, threads_, facts.maxBlock);
+    const Dim3 chosen = chooseBlock(facts, rules.maxBlock, threads_);
     Geometry geometry = WD_TRY(withBlock(fixedBlock().value_or(facts.requiredBlock.value_or(chosen))));
     geometry.minGridSize = facts.minGridSize;
     return geometry;

@@ -203,8 +203,7 @@ private:
 
     /// One finding for each of `gpuStepNames`, up to the first that failed.
     [[nodiscard]] QList<Verdict> add(DeviceKind device, const LoadCall& program) const {
-        LaunchClient client(context_.deviceWorkers(), device,
-                            device == DeviceKind::Cuda ? options_.gpu : options_.openClDevice, limits());
+        LaunchClient client(context_.deviceWorkers(), device, device == DeviceKind::Cuda ? options_.gpu : 0, limits());
         QList<Verdict> findings;
         const auto passes = [&](const auto& report) {
             for (const double seconds : report ? report->stepSeconds : QList<double>())

@@ -1,0 +1,3 @@
+__device__ inline void store(int* slots, int index) {
+    slots[index] = index; // stored
+}
