@@ -31,6 +31,8 @@ Result<CudaDriver> openCudaDriver() {
     // A hit in the JIT's cache would give an empty log and no time, and a lazy load would put off its errors.
     qputenv("CUDA_CACHE_DISABLE", "1");
     qputenv("CUDA_MODULE_LOADING", "EAGER");
+    // A launch that blocks could be neither timed nor timed out.
+    qunsetenv("CUDA_LAUNCH_BLOCKING");
     CudaDriver driver{WD_TRY(openLibrary("libcuda.so.1"))};
     if (driver.cuInit == nullptr || driver.cuGetErrorName == nullptr || driver.cuDeviceGetUuid == nullptr)
         return fail(ErrorKind::ToolFailed, "libcuda.so.1 is too old, or is not NVIDIA's.");

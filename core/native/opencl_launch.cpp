@@ -1,3 +1,4 @@
+#include "core/base/abandonable.h"
 #include "core/native/accelerator.h"
 #include "core/native/opencl_programs.h"
 
@@ -134,33 +135,11 @@ public:
     }
 
     Result<double> run(const LaunchJob& job, bool) override {
-        const auto sizeOfDim = [](const Dim3& dim) {
-            return WorkSize{static_cast<size_t>(dim.x), static_cast<size_t>(dim.y), static_cast<size_t>(dim.z)};
-        };
-        const WorkSize local = sizeOfDim(job.call.block);
-        WorkSize global = sizeOfDim(job.call.grid);
-        std::ranges::transform(global, local, global.begin(), std::multiplies());
-        const cl_uint rank = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
-        cl_event event = nullptr;
-        WD_TRY(checkOpenCl(cl_.clEnqueueNDRangeKernel(queue_.get(), kernel_.get(), rank, nullptr, global.data(),
-                                                      local.data(), 0, nullptr, &event),
-                           "launch the kernel"));
-        const OpenClHandle<cl_event> release(event, cl_.clReleaseEvent);
-        cl_.clFlush(queue_.get());
-        cl_int state = CL_QUEUED;
-        WD_TRY(job.waitUntil([&] {
-            state = queryValue<cl_int>(cl_.clGetEventInfo, event, cl_uint{CL_EVENT_COMMAND_EXECUTION_STATUS});
-            return state <= CL_COMPLETE;
-        }));
-        if (const cl_int finished = cl_.clFinish(queue_.get()); state < 0 || finished != CL_SUCCESS)
-            return fail(ErrorKind::Rejected,
-                        fill("The kernel faulted (OpenCL error %1).", state < 0 ? state : finished),
-                        "It most likely used an illegal address. Check its indices against the buffers' lengths.");
-        // The device stamps the command's own start, so the launch's latency is never inside.
-        const auto stamp = [&](cl_uint name) {
-            return queryNumber<cl_ulong>(cl_.clGetEventProfilingInfo, event, name);
-        };
-        return static_cast<double>(stamp(CL_PROFILING_COMMAND_END) - stamp(CL_PROFILING_COMMAND_START)) / 1e9;
+        // Even queueing may wait for the kernel's end, as NVIDIA's does for one that prints.
+        const auto seconds = abandonable(
+            {}, [this, grid = job.call.grid, block = job.call.block] { return runToEnd(grid, block); },
+            QDeadlineTimer(job.timeout()));
+        return seconds ? *seconds : tl::unexpected(job.timedOut());
     }
 
     [[nodiscard]] qint64 evictionBytes() const override {
@@ -182,6 +161,32 @@ public:
     }
 
 private:
+    [[nodiscard]] Result<double> runToEnd(Dim3 grid, Dim3 block) const {
+        const auto sizeOfDim = [](const Dim3& dim) {
+            return WorkSize{static_cast<size_t>(dim.x), static_cast<size_t>(dim.y), static_cast<size_t>(dim.z)};
+        };
+        const WorkSize local = sizeOfDim(block);
+        WorkSize global = sizeOfDim(grid);
+        std::ranges::transform(global, local, global.begin(), std::multiplies());
+        const cl_uint rank = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
+        cl_event event = nullptr;
+        WD_TRY(checkOpenCl(cl_.clEnqueueNDRangeKernel(queue_.get(), kernel_.get(), rank, nullptr, global.data(),
+                                                      local.data(), 0, nullptr, &event),
+                           "launch the kernel"));
+        const OpenClHandle<cl_event> release(event, cl_.clReleaseEvent);
+        const cl_int finished = cl_.clFinish(queue_.get());
+        const auto state = queryValue<cl_int>(cl_.clGetEventInfo, event, cl_uint{CL_EVENT_COMMAND_EXECUTION_STATUS});
+        if (state < 0 || finished != CL_SUCCESS)
+            return fail(ErrorKind::Rejected,
+                        fill("The kernel faulted (OpenCL error %1).", state < 0 ? state : finished),
+                        "It most likely used an illegal address. Check its indices against the buffers' lengths.");
+        // The device stamps the command's own start, so the launch's latency is never inside.
+        const auto stamp = [&](cl_uint name) {
+            return queryNumber<cl_ulong>(cl_.clGetEventProfilingInfo, event, name);
+        };
+        return static_cast<double>(stamp(CL_PROFILING_COMMAND_END) - stamp(CL_PROFILING_COMMAND_START)) / 1e9;
+    }
+
     template <typename Value>
     [[nodiscard]] qint64 deviceNumber(cl_uint name) const {
         return queryNumber<Value>(cl_.clGetDeviceInfo, context_.device, name);
