@@ -70,7 +70,8 @@ Result<> SshServer::start() {
     // As root, sshd insists on the folder that its service would have made.
     if (::geteuid() == 0)
         QDir().mkpath("/run/sshd");
-    daemon_ = WD_TRY(ChildProcess::start({program, {"-D", "-e", "-f", config}}));
+    // sshd closes the descriptor that ties a child to us; `timeout` keeps it, so a killed test leaves no server.
+    daemon_ = WD_TRY(ChildProcess::start({"timeout", {"1h", program, "-D", "-e", "-f", config}}));
     for (const QDeadlineTimer deadline(std::chrono::minutes(1)); !daemon_->errors().contains("Server listening");)
         if (daemon_->wait(deadline, {}) != ChildProcess::Event::Progress)
             return fail(ErrorKind::ToolFailed, "sshd did not start: " + toString(daemon_->errors()));
