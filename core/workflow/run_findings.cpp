@@ -74,8 +74,9 @@ Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
     const PtxOrigins origins(build);
     Diagnostics placed;
     for (const Finding& finding : findings) {
-        const SourceLine own = origins.of(finding.ptxLine);
         const SourceLine other = origins.of(finding.otherPtxLine);
+        // With -G, a finding may lie in a toolkit's function, and then only the call is on a line of the user's.
+        const SourceLine own = origins.of(finding.ptxLine).line > 0 ? origins.of(finding.ptxLine) : other;
         QString message = finding.message;
         const bool isRace = finding.code == "data-race";
         if (finding.otherPtxLine > 0 && (isRace || other != own))

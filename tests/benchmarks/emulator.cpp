@@ -7,6 +7,8 @@
 
 #include <cstdio>
 
+#include <sys/resource.h>
+
 namespace warpdesk::test {
 namespace {
 
@@ -17,12 +19,36 @@ constexpr double allChecksTarget = 15;
 constexpr double growthTarget = 1.5;
 constexpr double memoryTargetBytes = 1 << 20;
 
+/// Seconds on the clock, and of processor time over all threads and children, which other load disturbs less.
+struct Cost {
+    double wall = 0;
+    double processor = 0;
+};
+
+double processorSeconds() {
+    double seconds = 0;
+    for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+        rusage usage{};
+        getrusage(who, &usage);
+        for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+            seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+    }
+    return seconds;
+}
+
+template <typename Work>
+Cost costOf(const Work& work) {
+    const double before = processorSeconds();
+    const double wall = secondsTakenBy(work);
+    return {wall, processorSeconds() - before};
+}
+
 // One matrix holds ones and the other twos, so that each element of the product is twice the size.
 QList<float> filledMatrix(int size, float value) {
     return QList<float>(qsizetype{size} * size, value);
 }
 
-double emulatorSeconds(int size, Checks checks) {
+Cost emulatorCost(int size, Checks checks) {
     const ptx::Module& module = emulatorKernels("matrix_product.cu");
     emulator::Launch launch{.kernel = "product",
                             .grid = {size / 16, size / 16},
@@ -31,16 +57,16 @@ double emulatorSeconds(int size, Checks checks) {
                                            bufferOf("b", filledMatrix(size, 2)), scalarOf(size)},
                             .checks = checks};
     emulator::Outcome outcome;
-    const double seconds = secondsTakenBy([&] { outcome = runKernel(module, std::move(launch)); });
+    const Cost cost = costOf([&] { outcome = runKernel(module, std::move(launch)); });
     if (!outcome.findings.isEmpty() ||
         elementsOf<float>(outcome.buffers[0]) != filledMatrix(size, static_cast<float>(2 * size)))
         qFatal("The emulator's product is wrong. %s", describe(outcome.findings).constData());
-    return seconds;
+    return cost;
 }
 
 /// Without the time of a launch of one work-item, which is that of starting, compiling and printing.
-double oclgrindSeconds(const QStringList& options) {
-    const auto secondsFor = [&](int items, int group) {
+Cost oclgrindCost(const QStringList& options) {
+    const auto runOn = [&](int items, int group) {
         const Files files;
         const QString launch =
             fill("%1\nproduct\n%2 %2 1\n%3 %3 1\n<size=%4 float fill=0 dump>\n<size=%4 float fill=1>\n"
@@ -53,16 +79,17 @@ double oclgrindSeconds(const QStringList& options) {
         if (!result || result->output.count(fill("] = %1\n", 2 * comparedSize).toUtf8()) != qsizetype{items} * items)
             qFatal("Oclgrind failed; packaging/setup --tests installs it. %s",
                    qPrintable(result ? toString(result->errors) : result.error().text()));
-        return result->seconds;
     };
-    return secondsFor(comparedSize, 16) - secondsFor(1, 1);
+    const Cost start = costOf([&] { runOn(1, 1); });
+    const Cost whole = costOf([&] { runOn(comparedSize, 16); });
+    return {whole.wall - start.wall, whole.processor - start.processor};
 }
 
-double plainLoopSeconds(int size) {
+Cost plainLoopCost(int size) {
     const QList<float> a = filledMatrix(size, 1);
     const QList<float> b = filledMatrix(size, 2);
     std::vector<float> c(a.size());
-    const double seconds = secondsTakenBy([&] {
+    const Cost cost = costOf([&] {
         for (int row = 0; row < size; ++row) {
             for (int column = 0; column < size; ++column) {
                 float sum = 0;
@@ -74,12 +101,14 @@ double plainLoopSeconds(int size) {
     });
     if (std::ranges::count(c, static_cast<float>(2 * size)) != a.size())
         qFatal("The plain loop's product is wrong.");
-    return seconds;
+    return cost;
 }
 
 template <typename Measure>
-double medianOf(int rounds, const Measure& measure) {
-    return median(tabulate(rounds, [&](int) { return measure(); }));
+Cost medianOf(int rounds, const Measure& measure) {
+    const QList<Cost> costs = tabulate(rounds, [&](int) { return measure(); });
+    return {median(tabulate(rounds, [&](int round) { return costs[round].wall; })),
+            median(tabulate(rounds, [&](int round) { return costs[round].processor; }))};
 }
 
 bool memoryIsFlat() {
@@ -98,20 +127,25 @@ bool memoryIsFlat() {
 
 bool beatsOclgrind(Checks checks) {
     const bool isAll = checks == Checks::All;
-    const double theirs =
-        medianOf(3, [&] { return oclgrindSeconds(isAll ? QStringList{"--data-races"} : QStringList()); });
-    const double ours = medianOf(15, [&] { return emulatorSeconds(comparedSize, checks); });
-    const double plain = medianOf(15, [] { return plainLoopSeconds(comparedSize); });
-    std::printf("%-6s emulator %.1f ms, Oclgrind %.0f ms: %.0fx faster. Plain loop on one core %.2f ms: %.1fx slower\n",
-                isAll ? "all" : "bounds", ours * 1e3, theirs * 1e3, theirs / ours, plain * 1e3, ours / plain);
-    return theirs / ours >= (isAll ? allChecksTarget : boundsTarget);
+    const Cost theirs = oclgrindCost(isAll ? QStringList{"--data-races"} : QStringList());
+    const Cost ours = medianOf(15, [&] { return emulatorCost(comparedSize, checks); });
+    const Cost plain = medianOf(15, [] { return plainLoopCost(comparedSize); });
+    bool isMet = true;
+    for (const auto time : {&Cost::wall, &Cost::processor}) {
+        std::printf("%-6s %-9s emulator %.1f ms; Oclgrind %.0f ms, %.0fx that; plain loop %.2f ms, 1/%.0f of it\n",
+                    isAll ? "all" : "bounds", time == &Cost::wall ? "wall" : "processor", ours.*time * 1e3,
+                    theirs.*time * 1e3, theirs.*time / ours.*time, plain.*time * 1e3, ours.*time / plain.*time);
+        isMet &= theirs.*time / ours.*time >= (isAll ? allChecksTarget : boundsTarget);
+    }
+    return isMet;
 }
 
 bool timeIsLinear() {
     QList<double> nanoseconds;
     for (const int size : {128, 256, 512}) {
-        nanoseconds.append(medianOf(5, [&] { return emulatorSeconds(size, Checks::All); }) * 1e9 / size / size / size);
-        std::printf("%dx%d with all checks: %.2f ns for each product of two elements\n", size, size,
+        nanoseconds.append(medianOf(3, [&] { return emulatorCost(size, Checks::All); }).processor * 1e9 / size / size /
+                           size);
+        std::printf("%dx%d with all checks: %.2f ns of processor time for each product of two elements\n", size, size,
                     nanoseconds.last());
     }
     return nanoseconds.last() <= growthTarget * nanoseconds.first();

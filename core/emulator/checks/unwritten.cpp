@@ -16,9 +16,9 @@ void describeUnwritten(Warp& warp, const Origin& origin, const char* use, Findin
     } else {
         finding.message = fill("In %1, this reads %2, which nothing has written. The value %3.", thread,
                                describePlace(warp, origin.space, origin.address), use);
-        finding.hint = origin.space == Space::Shared
-                           ? "Write it first. If another thread or an asynchronous copy does, wait for that."
-                           : "Give the variable a value first.";
+        finding.hint = origin.space == Space::Shared ? "Write it first, a struct's padding included. If another thread "
+                                                       "or an asynchronous copy does, wait for that."
+                                                     : "Give the variable a value first.";
     }
     finding.otherPtxLine = warp.instruction().line;
     finding.otherMessage = fill("Here the unwritten value %1.", use);

@@ -162,7 +162,7 @@ void noteStored(Warp& warp, const Access& access, bool mayHaveChanged) {
     if (access.in(Space::Global) != 0 && mayHaveChanged)
         warp.block().noteGlobalWrite();
     if ((access.in(Space::Global) | access.in(Space::Shared)) != 0)
-        warp.strand().lastStore = warp.strand().kernelPosition();
+        warp.strand().furthestWork = std::max(warp.strand().furthestWork, warp.strand().kernelPosition());
 }
 
 void addLoad(Decoder& decoder, Transfer transfer) {

@@ -17,7 +17,7 @@ Ordering::Channel channelOfBarrier(int barrier) {
 
 void Barriers::reset() {
     barriers_.fill({});
-    exitedStore_ = -1;
+    exitedWork_ = -1;
 }
 
 void Barriers::reportSplit(Warp& warp, int otherThread, int otherInstruction) {
@@ -47,7 +47,7 @@ void Barriers::arrive(Warp& warp, const Arrival& arrival) {
     if (RaceChecker* races = block_.races(); races && barrier.first.expectedWarps != 0)
         races->ordering().release(channelOfBarrier(arrival.barrier), warp.index(), warp.liveLanes());
     for (Strand& strand : warp.strands().all()) {
-        strand.lastStore = -1;
+        strand.furthestWork = -1;
         if (arrival.waits && strand.lanes != 0)
             strand.state = Strand::State::AtBarrier;
     }
@@ -58,9 +58,9 @@ void Barriers::arrive(Warp& warp, const Arrival& arrival) {
     releaseIfComplete(barrier);
 }
 
-void Barriers::noteExit(int thread, int lastStore) {
-    if (lastStore > exitedStore_) {
-        exitedStore_ = lastStore;
+void Barriers::noteExit(int thread, int furthestWork) {
+    if (furthestWork > exitedWork_) {
+        exitedWork_ = furthestWork;
         exitedThread_ = thread;
     }
 }
@@ -106,22 +106,22 @@ void Barriers::releaseIfComplete(Barrier& barrier) {
     barrier = {};
 }
 
-/// A thread may exit ahead of a barrier. One that goes on to store in the code after it has gone around it.
+/// A thread may exit ahead of a barrier. One that goes on to work in the code after it has gone around it.
 void Barriers::checkNoneWentAround(const Barrier& barrier) {
-    const int store = std::exchange(exitedStore_, -1);
-    if (store <= barrier.kernelPosition || !barrier.first.isAligned)
+    const int work = std::exchange(exitedWork_, -1);
+    if (work <= barrier.kernelPosition || !barrier.first.isAligned)
         return;
     const std::vector<Instruction>& code = block_.grid().program().code;
-    const auto [path, isNew] = leadsTo_.try_emplace({barrier.kernelPosition, store}, false);
+    const auto [path, isNew] = leadsTo_.try_emplace({barrier.kernelPosition, work}, false);
     if (isNew)
-        path->second = leadsTo(code, barrier.kernelPosition, store);
+        path->second = leadsTo(code, barrier.kernelPosition, work);
     Finding* finding = path->second ? block_.report({Problem::Divergence, code[barrier.instruction].line}) : nullptr;
     if (!finding)
         return;
     const QString other = block_.describeThread(exitedThread_, false);
     finding->message =
         fill("In %1, this barrier is reached, but %2 goes around it.", block_.describeThread(barrier.thread), other);
-    finding->otherPtxLine = code[store].line;
+    finding->otherPtxLine = code[work].line;
     finding->otherMessage = fill("Here %1 goes on without it.", other);
     finding->hint = divergentBarrierHint;
 }

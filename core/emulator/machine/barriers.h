@@ -28,7 +28,7 @@ public:
     void reset();
     /// The warp's current strand is one of those at the barrier.
     void arrive(Warp& warp, const Arrival& arrival);
-    void noteExit(int thread, int lastStore);
+    void noteExit(int thread, int furthestWork);
     /// Releases the barriers that only waited for a warp that has now exited.
     void recheck();
 
@@ -55,9 +55,9 @@ private:
 
     Block& block_;
     std::array<Barrier, count> barriers_;
-    /// Of the threads that exited since the last barrier for all, the one whose last store was the latest in the code.
+    /// Of the threads that exited since the last barrier for all, the one whose work went furthest in the code.
     int exitedThread_ = 0;
-    int exitedStore_ = -1;
+    int exitedWork_ = -1;
     std::map<std::pair<int, int>, bool> leadsTo_;
 };
 

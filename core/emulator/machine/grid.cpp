@@ -26,9 +26,10 @@ Grid::Verdict Grid::judge(int thread, const Stall& stall) {
         ++epoch_;
         return Verdict::StartMore;
     }
-    return holdsForAll([&](const Stall& other) { return other.isStuck && !(hasMore && other.wantsMore); })
-               ? Verdict::Deadlock
-               : Verdict::KeepWaiting;
+    const bool isHopeless =
+        holdsForAll([&](const Stall& other) { return other.isStuck && !(hasMore && other.wantsMore); });
+    // One host thread reports it.
+    return isHopeless && !isHalted_.exchange(true) ? Verdict::Deadlock : Verdict::KeepWaiting;
 }
 
 void Grid::retire(int thread) {

@@ -13,6 +13,8 @@ constexpr qint64 maxResidentThreads = qint64{160} * 2048;
 constexpr qint64 maxResidentBlocks = qint64{160} * 32;
 constexpr qint64 maxResidentBytes = qint64{1} << 30;
 
+constexpr quint64 roundsPerYield = 4096;
+
 std::size_t residentLimit(const Grid& grid) {
     const Routine& kernel = grid.program().routines.front();
     const auto threads = static_cast<qint64>(alignedUp(grid.launch().block.volume(), warpLanes));
@@ -65,7 +67,11 @@ private:
         const std::size_t room = limit_ - running_.size();
         const bool wantsMore = room > 0 && std::ranges::any_of(running_, &Block::pollsGlobalMemory);
         switch (grid_.judge(thread_, {epoch, allAre(&StallWatch::isStuck), wantsMore})) {
-        case Grid::Verdict::KeepWaiting: return std::this_thread::yield();
+        case Grid::Verdict::KeepWaiting:
+            // On a busy machine a yield costs a time slice, and a round of polls next to nothing.
+            if (++stalledRounds_ % roundsPerYield == 0)
+                std::this_thread::yield();
+            return;
         case Grid::Verdict::Deadlock: return running_.front()->reportDeadlock();
         case Grid::Verdict::StartMore:
             for (std::size_t more = std::min(room, running_.size()); more > 0 && !grid_.isHalted() && startBlock();)
@@ -79,6 +85,7 @@ private:
     std::size_t limit_ = residentLimit(grid_);
     std::vector<std::unique_ptr<Block>> running_;
     std::unique_ptr<Block> spare_;
+    quint64 stalledRounds_ = 0;
 };
 
 } // namespace

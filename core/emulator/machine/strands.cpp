@@ -61,7 +61,7 @@ Strands::Choice Strands::choose() {
         if (other.callers.size() == depth && other.frame.isAt(chosen.frame)) {
             chosen.lanes |= std::exchange(other.lanes, 0);
             chosen.frame.localEnd = std::max(chosen.frame.localEnd, other.frame.localEnd);
-            chosen.lastStore = std::max(chosen.lastStore, other.lastStore);
+            chosen.furthestWork = std::max(chosen.furthestWork, other.furthestWork);
             chosen.polled = std::max(chosen.polled, other.polled);
             chosen.polledBefore = std::max(chosen.polledBefore, other.polledBefore);
         } else if (const int next = frameAtDepth(other, depth).next; next > chosen.frame.next) {

@@ -32,7 +32,7 @@ struct Strand {
     std::vector<Frame> callers;
     quint64 polled = 0;       ///< A hash of the polls in this pass of a loop; 0 for none.
     quint64 polledBefore = 0; ///< That of the last pass that had any.
-    int lastStore = -1;       ///< The `kernelPosition` of the last store since a barrier.
+    int furthestWork = -1;    ///< Since a barrier: the latest `kernelPosition` that it stored at or branched to.
 
     /// The instruction of the kernel itself that the strand is executing, or was called from.
     [[nodiscard]] int kernelPosition() const { return (callers.empty() ? frame : callers.front()).next - 1; }

@@ -97,8 +97,12 @@ void Warp::endTurn() {
 void Warp::jump(LaneMask lanes, int target) {
     Strand& strand = lanes == strand_->lanes ? *strand_ : detach(lanes);
     strand.frame.next = target;
-    if (target > instruction_)
+    if (target > instruction_) {
+        // A jump to another jump, or to the end, is no work.
+        if (strand.callers.empty() && program_.code[target].reachesNext())
+            strand.furthestWork = std::max(strand.furthestWork, target);
         return;
+    }
     if (const quint64 polled = std::exchange(strand.polled, 0); polled != 0) {
         if (polled == std::exchange(strand.polledBefore, polled)) {
             strand.state = Strand::State::Yielded;
@@ -152,7 +156,7 @@ void Warp::leave(LaneMask lanes) {
 }
 
 void Warp::exit(LaneMask lanes) {
-    block_.barriers().noteExit(threadOf(firstLane(lanes)), strand_->lastStore);
+    block_.barriers().noteExit(threadOf(firstLane(lanes)), strand_->furthestWork);
     detach(lanes).lanes = 0;
     live_ &= ~lanes;
     hasSeenNews_ = true;

@@ -37,6 +37,7 @@ private Q_SLOTS:
         addRows("dynamic_shared", [](int i) { return i ^ 127; });
         addRows("reconvergence", [](int) { return -1; });
         addRows("early_return", [](int i) { return i % 128 < 100 ? i + 99 - 2 * (i % 128) : 0; });
+        addRows("returning_reduction", [](int i) { return i % 128 == 0 ? 128 * i + 127 * 64 : 0; });
         addRows("discarded_garbage", [](int i) { return i % 128 < 64 ? 2 * i : -1; });
         addRows("shared_lock", [](int) { return 128; });
         addRows("global_lock", [](int i) { return i == 1 ? count : 0; });

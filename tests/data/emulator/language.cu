@@ -202,3 +202,16 @@ KERNEL(printing) {
     if (T == 33)
         printf("%d|%5.2f|%-4s|%c|%llx|%03u|%*d|%%|%e|%.2s\n", -in[I], 1.5f, "ab", 'z', 1ull << 40, blockIdx.x, 3, 7, 1e-3, "xyz");
 }
+
+// Half of the threads that are left return in each pass.
+KERNEL(returning_reduction) {
+    __shared__ int sums[128];
+    sums[T] = in[I];
+    for (int half = blockDim.x / 2; half > 0; half /= 2) {
+        __syncthreads();
+        if (T >= half)
+            return;
+        sums[T] += sums[T + half];
+    }
+    out[I] = sums[0];
+}

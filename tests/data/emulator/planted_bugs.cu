@@ -160,3 +160,17 @@ KERNEL(unrolled_past_end) {
     for (int step = 0; step < 4; ++step)
         atomicAdd(out + I + step, 1); // finds out-of-bounds
 }
+
+KERNEL(barrier_inside_reduction) {
+    __shared__ int sums[64];
+    sums[T] = in[I];
+    __syncthreads();
+    for (int half = blockDim.x / 2; half > 0; half /= 2) { // with
+        if (T < half) {
+            sums[T] += sums[T + half];
+            __syncthreads(); // finds barrier-divergence
+        }
+    }
+    if (T == 0)
+        out[I] = sums[0];
+}
