@@ -38,7 +38,7 @@ QString plausibleText(const Slot& slot, qint64 elements, const QString& contents
     return fill("%1[%2]=%3", type, elements * slot.lanes, contents);
 }
 
-tl::unexpected<Error> misfit(const Slot& slot, const QString& cause) {
+tl::unexpected<Error> wrongForm(const Slot& slot, const QString& cause) {
     return fail(ErrorKind::BadInput, cause, fill("Write it like %1.", plausibleText(slot, 1000, "iota")));
 }
 
@@ -47,7 +47,7 @@ Result<QByteArray> scalarBytes(const Slot& slot, const QString& text) {
         return encodeNumber(*slot.type, text);
     // Untyped bits take a float if it is written as one.
     const bool wantsFloat = slot.type ? isFloat(*slot.type) : text.contains('.');
-    Result<QByteArray> bytes = misfit(slot, fill("No number takes %1.", counted(slot.size, "byte")));
+    Result<QByteArray> bytes = wrongForm(slot, fill("No number takes %1.", counted(slot.size, "byte")));
     for (const ElementType type : allElementTypes())
         if (!bytes && sizeOf(type) == slot.size && isFloat(type) == wantsFloat && type != ElementType::Bf16)
             bytes = encodeNumber(type, text);
@@ -63,25 +63,25 @@ Result<QByteArray> structBytes(const Slot& slot, const QString& text) {
     const auto isBytes = [](ElementType type) { return sizeOf(type) == 1; };
     for (qsizetype index = 0; index < std::min(known.size(), value.fields.size()); ++index)
         if (!standsFor(value.fields[index], known[index]) && !std::ranges::all_of(value.fields, isBytes))
-            return misfit(slot, fill("Field %1 is %2, not %3.", index, known[index], value.fields[index]));
+            return wrongForm(slot, fill("Field %1 is %2, not %3.", index, known[index], value.fields[index]));
     const qint64 given = value.bytes.size();
     // A struct may be aligned more strictly than its fields, but padding must not stand in for one of them.
     if (!isArray && value.fields.size() >= known.size())
         value.padTo(slot.alignment);
     if (slot.size != 0 && (isArray ? given > slot.size : value.bytes.size() != slot.size))
-        return misfit(slot, fill("It takes %1, but the fields given take %2.", counted(slot.size, "byte"), given));
+        return wrongForm(slot, fill("It takes %1, but the fields given take %2.", counted(slot.size, "byte"), given));
     return value.bytes;
 }
 
 Result<Argument> bindBuffer(const Slot& slot, const QString& text, const QString& folder) {
     using enum Slot::Kind;
     if (slot.kind == Scalar || slot.kind == Struct)
-        return misfit(slot,
-                      slot.kind == Scalar ? "It takes a number, not a buffer." : "It takes a struct, not a buffer.");
+        return wrongForm(slot,
+                         slot.kind == Scalar ? "It takes a number, not a buffer." : "It takes a struct, not a buffer.");
     Argument argument{.kind = Argument::Kind::Buffer, .buffer = WD_TRY(parseBuffer(text))};
     BufferSpec& buffer = argument.buffer;
     if (buffer.isLocal != (slot.kind == LocalMemory))
-        return misfit(slot, buffer.isLocal ? "It does not point to local memory." : "It points to local memory.");
+        return wrongForm(slot, buffer.isLocal ? "It does not point to local memory." : "It points to local memory.");
     if (buffer.fill == BufferSpec::Fill::File) {
         const auto array = WD_TRY(readNpy(QDir(folder).filePath(buffer.detail)));
         if (array.count() == 0)
@@ -94,30 +94,31 @@ Result<Argument> bindBuffer(const Slot& slot, const QString& text, const QString
     }
     argument.shape = buffer.shape.isEmpty() ? QList{buffer.count} : buffer.shape;
     if (slot.kind != ScalarOrPointer && !standsFor(buffer.type, slot.type))
-        return misfit(slot, fill("Its elements are %1, but those of %2 are %3.", *slot.type, text, buffer.type));
+        return wrongForm(slot, fill("Its elements are %1, but those of %2 are %3.", *slot.type, text, buffer.type));
     if (slot.kind == LocalMemory)
         argument.kind = Argument::Kind::LocalMemory;
     if (slot.kind != Array)
         return argument;
     if (argument.size() > slot.size)
-        return misfit(slot, fill("It holds %1, but %2 takes %3.", counted(slot.size, "byte"), text, argument.size()));
+        return wrongForm(slot,
+                         fill("It holds %1, but %2 takes %3.", counted(slot.size, "byte"), text, argument.size()));
     return Argument{.bytes = argument.contents()};
 }
 
 Result<Argument> bindText(const Slot& slot, const QString& text, const QString& folder) {
     using enum Slot::Kind;
     if (text.isEmpty())
-        return misfit(slot, "No value is given.");
+        return wrongForm(slot, "No value is given.");
     if (namesBuffer(text))
         return bindBuffer(slot, text, folder);
     if (slot.kind == Pointer && (text == "0" || text == "nullptr" || text == "NULL"))
         return Argument{.bytes = QByteArray(slot.size, '\0')};
     if (slot.kind == Pointer || slot.kind == LocalMemory)
-        return misfit(slot, fill("It takes a buffer%1, not %2.", slot.kind == Pointer ? " or 0" : "", text));
+        return wrongForm(slot, fill("It takes a buffer%1, not %2.", slot.kind == Pointer ? " or 0" : "", text));
     if (text.startsWith('{'))
         return Argument{.bytes = WD_TRY(structBytes(slot, text))};
     if (slot.kind == Struct || slot.kind == Array)
-        return misfit(slot, fill("It takes %1, not %2.", slot.kind == Struct ? "a struct" : "an array", text));
+        return wrongForm(slot, fill("It takes %1, not %2.", slot.kind == Struct ? "a struct" : "an array", text));
     return Argument{.bytes = WD_TRY(scalarBytes(slot, text))};
 }
 
