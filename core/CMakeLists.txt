@@ -17,7 +17,7 @@ target_precompile_headers(warpdesk-emulator PRIVATE <QHash> <QMap> <QStringList>
                           <functional> <memory> <mutex> <span> <stop_token> <unordered_map>)
 # Each operation must round as PTX says, so the compiler may neither fuse them nor assume a rounding mode.
 target_compile_options(warpdesk-emulator PRIVATE -ffp-contract=off -frounding-math -fno-math-errno
-                       $<$<CONFIG:Release>:-ftree-vectorize -fvect-cost-model=dynamic>)
+                       $<$<CONFIG:Release>:-O3>)
 # These read no exception flags, and set a rounding mode only around whole loops. Otherwise fma would not vectorise.
 list(FILTER sources INCLUDE REGEX "/operations/float_[a-z]*\\.cpp$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-fno-rounding-math;-fno-trapping-math"

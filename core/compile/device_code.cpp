@@ -17,7 +17,7 @@ std::string_view viewOf(const QByteArray& text) {
 /// Empty for any other directive.
 QString headerIncludedBy(SourceOutline::Token directive) {
     static const QRegularExpression include(R"(\A#\s*include\s*[<"]([^>"]+))");
-    return include.match(QString::fromLatin1(directive.data(), std::ssize(directive))).captured(1);
+    return include.match(QString::fromLatin1(QByteArrayView(directive))).captured(1);
 }
 
 /// Of the toolkit's headers, NVRTC reads those that build on libcu++ and a few more. The user's have our names by now.

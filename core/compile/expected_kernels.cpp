@@ -10,7 +10,7 @@ namespace {
 using TokenRun = std::span<const SourceOutline::Token>;
 
 QString tokenText(SourceOutline::Token token) {
-    return QString::fromUtf8(token.data(), std::ssize(token));
+    return QString::fromUtf8(QByteArrayView(token));
 }
 
 /// The list in angle brackets that follows the first token.

@@ -2,6 +2,8 @@
 
 #include "core/base/result.h"
 
+#include <QList>
+
 #include <optional>
 
 namespace warpdesk {

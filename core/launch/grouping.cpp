@@ -21,9 +21,9 @@ qint64 dividedUp(qint64 amount, qint64 unit) {
 
 /// The last definition among the macros, else the first in the sources, which is the one under an #ifndef.
 std::optional<QString> macroText(const QString& name, const QStringList& macros, const QList<QByteArray>& sources) {
-    for (auto macro = macros.rbegin(); macro != macros.rend(); ++macro)
-        if (macro->section('=', 0, 0).trimmed() == name)
-            return macro->contains('=') ? macro->section('=', 1) : "1";
+    for (const QString& macro : QList(macros.rbegin(), macros.rend()))
+        if (macro.section('=', 0, 0).trimmed() == name)
+            return macro.contains('=') ? macro.section('=', 1) : "1";
     const QRegularExpression definition(
         fill(R"(^[ \t]*#[ \t]*define[ \t]+%1[ \t]+(.*?)\s*(?://|/\*|$))", QRegularExpression::escape(name)),
         QRegularExpression::MultilineOption);

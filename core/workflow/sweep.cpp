@@ -118,6 +118,7 @@ private:
         if (first.context->stop.stop_requested())
             return stopped();
         std::vector<DeviceBuild> finished;
+        finished.reserve(builds.size());
         for (auto& build : builds)
             finished.push_back(std::move(*build));
         return finished;

@@ -221,7 +221,7 @@ private:
         if (!isMarked && digits.find_first_of(".eE") != std::string_view::npos) {
             // The sign of an exponent is a token of its own.
             double value = 0;
-            const auto [end, error] = std::from_chars(digits.data(), text_.data() + text_.size(), value);
+            const auto [end, error] = std::from_chars(&digits.front(), text_.data() + text_.size(), value);
             isValid_ &= error == std::errc() && end >= digits.data() + digits.size();
             skipTo(end - text_.data());
             return realLiteral(value);
