@@ -2,6 +2,8 @@
 
 #include "core/launch/element_type.h"
 
+#include <QList>
+
 namespace warpdesk {
 
 /// Numbers of one type, little-endian and in C order.

@@ -13,8 +13,8 @@ find_package(tl-expected REQUIRED)
 add_compile_options(-O1 -gline-tables-only -ffunction-sections -fsanitize=address,undefined,fuzzer-no-link
                     -fno-sanitize-recover=all)
 add_compile_definitions(_GLIBCXX_ASSERTIONS QT_FORCE_ASSERTS)
-# The functions that start tools are dropped, so what they call need not be built.
-add_link_options(-fsanitize=address,undefined,fuzzer LINKER:--gc-sections)
+# Functions that no fuzzer reaches are dropped, so what they call need not be built.
+add_link_options(-fsanitize=address,undefined,fuzzer LINKER:--gc-sections,-z,start-stop-gc)
 include_directories(${root})
 link_libraries(Qt6::Core tl::expected)
 
@@ -30,9 +30,10 @@ fuzz_library(base base/demangle base/diagnostic base/dim3 base/files base/format
 file(GLOB tables ${root}/resources/tables/* ${root}/resources/reference/*)
 qt_add_resources(base tables PREFIX / BASE ${root}/resources FILES ${tables})
 fuzz_library(ptx arch/* ptx/*)
-fuzz_library(listing inspect/ptx_listing)
+fuzz_library(listing inspect/call_graph inspect/ptx_listing)
 fuzz_library(logs compile/assembler_log compile/explain compile/front_end_log)
-fuzz_library(sass inspect/mix inspect/pressure inspect/reference inspect/sass inspect/sass_text)
+fuzz_library(sass inspect/mix inspect/pressure inspect/reference inspect/sass inspect/sass_text
+             base/child_process base/poller base/process)
 fuzz_library(npy launch/array launch/element_type launch/npy)
 fuzz_library(cdfy inspect/cudafy)
 fuzz_library(frames base/frames base/packet)

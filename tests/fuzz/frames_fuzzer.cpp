@@ -6,6 +6,8 @@
 #include "core/launch/launch_call.h"
 #include "tests/fuzz/fuzzer.h"
 
+#include <QtEndian>
+
 namespace warpdesk::fuzz {
 namespace {
 

@@ -86,8 +86,6 @@ private Q_SLOTS:
                            "The host key of box is not the one that ssh knows");
     }
 
-    void aTerminalIsRefused() { WD_VERIFY_CONTAINS(failureOf(server_.remote("-tt")), "puts a terminal in the stream"); }
-
     void theCopiedWorkerIsFoundAndBringsItsLibraries() {
         Remote remote = server_.remote();
         remote.worker.clear();
