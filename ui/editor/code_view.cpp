@@ -61,8 +61,9 @@ CodeView::CodeView(Syntax syntax) : syntax_(syntax) {
     setIndicatorDrawUnder(true, MatchIndicator);
     send(SCI_SETUNDOCOLLECTION, false);
     // Scintilla would take these keys before the menus see them.
-    for (const auto command : {QsciCommand::ZoomIn, QsciCommand::ZoomOut, QsciCommand::WordPartLeft,
-                               QsciCommand::WordPartLeftExtend, QsciCommand::LineCut, QsciCommand::SelectionDuplicate})
+    for (const auto command :
+         {QsciCommand::ZoomIn, QsciCommand::ZoomOut, QsciCommand::WordPartLeft, QsciCommand::WordPartLeftExtend,
+          QsciCommand::LineCut, QsciCommand::LineDelete, QsciCommand::SelectionDuplicate})
         standardCommands()->find(command)->setKey(0);
 
     connect(this, &CodeView::contentChanged, this, &CodeView::fitMargins);

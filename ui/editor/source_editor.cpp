@@ -49,17 +49,20 @@ SourceEditor::SourceEditor(Document& document, Workspace& workspace)
         showDiagnostics();
         showBands();
     });
-    connect(edits_, &EditTracker::edited, this, [this](const EditTracker::Edit& edit) {
+    const auto reportPlace = [this] {
+        if (!isLoading())
+            document_.setPlace(place());
+    };
+    connect(edits_, &EditTracker::edited, this, [this, reportPlace](const EditTracker::Edit& edit) {
+        // Scintilla moves the cursor after this, and tells of that only when it paints.
+        QMetaObject::invokeMethod(this, reportPlace, Qt::QueuedConnection);
         freezeBands();
         ageHeat(edit.firstMovedLine, edit.addedLines);
         if (!isReplacing_)
             document_.edit(edit.position, edit.removedBytes, edit.inserted);
         Q_EMIT contentChanged();
     });
-    connect(this, &QsciScintillaBase::SCN_UPDATEUI, this, [this] {
-        if (!isLoading())
-            document_.setPlace(place());
-    });
+    connect(this, &QsciScintillaBase::SCN_UPDATEUI, this, reportPlace);
     connect(&document, &Document::placeChanged, this, &SourceEditor::takePlace);
     connect(this, &CodeView::cursorLineChanged, this, &SourceEditor::publishFocus);
     connect(&document, &Document::textReplaced, this, &SourceEditor::takeReplacedText);
@@ -138,6 +141,7 @@ void SourceEditor::takeReplacedText() {
         send(SCI_GOTOPOS, cursor);
         setFirstVisibleLine(top);
     }
+    document_.setPlace(place());
 }
 
 Document::Place SourceEditor::place() const {

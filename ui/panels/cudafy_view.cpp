@@ -12,6 +12,7 @@ namespace warpdesk {
 
 CudafyView::CudafyView(const CudafyModule& module, const QString& stem, Documents& documents)
     : parts_(makeTable({"Part"})), code_(new CodeView(Syntax::Cuda)), open_(new QPushButton("Open as a Document")) {
+    code_->setAccessibleName("Text of the part");
     parts_->setHeaderHidden(true);
     parts_->setRootIsDecorated(true);
     parts_->setIndentation(14);

@@ -70,7 +70,9 @@ DiffPanel::DiffPanel(Workspace& workspace)
     against_->setObjectName("against");
     against_->setToolTip("What to compare the current build with");
     against_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    against_->setAccessibleName("Compare with");
     language_->setObjectName("language");
+    language_->setAccessibleName("Code to compare");
     language_->addItems({"PTX", "SASS"});
     pin_->setText("Pin");
     pin_->setToolTip("Keep the current build as the baseline");
@@ -84,6 +86,7 @@ DiffPanel::DiffPanel(Workspace& workspace)
         button->setArrowType(forwards ? Qt::DownArrow : Qt::UpArrow);
         button->setAutoRaise(true);
         button->setToolTip(forwards ? "Next change" : "Previous change");
+        button->setAccessibleName(button->toolTip());
         connect(button, &QToolButton::clicked, this, [this, forwards] { after_->goToChange(forwards); });
         addTool(button);
     }

@@ -49,6 +49,8 @@ JitPanel::JitPanel(Workspace& workspace)
     : Panel(workspace), optimization_(new QSpinBox), registers_(makeOptionalSpinBox(maxRegistersPerThread)),
       threads_(makeOptionalSpinBox(maxThreadsPerBlock)), target_(new QComboBox), fallback_(new QComboBox),
       fixes_(new QWidget), verdict_(new ReportView), logs_(new ReportView) {
+    verdict_->setAccessibleName("The driver's verdict");
+    logs_->setAccessibleName("The driver's logs");
     optimization_->setRange(0, 4);
     target_->addItem("From the context");
     for (const ArchitectureFacts& facts : knownArchitectures())

@@ -96,7 +96,9 @@ OccupancyPanel::OccupancyPanel(Workspace& workspace)
     layout->addWidget(axis_);
     layout->addWidget(chart_, 1);
     layout->addWidget(origin_);
+    chart_->setAccessibleName("Occupancy chart");
     auto* scroller = new QScrollArea;
+    scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setWidgetResizable(true);
     scroller->setWidget(page);

@@ -99,6 +99,7 @@ void Panel::changeEvent(QEvent* event) {
 QTreeWidget* makeTable(const QStringList& columns) {
     auto* table = new QTreeWidget;
     table->setHeaderLabels(columns);
+    table->setAccessibleName(columns.join(", "));
     table->setFrameShape(QFrame::NoFrame);
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);

@@ -37,6 +37,7 @@ TuningPanel::TuningPanel(Workspace& workspace)
       effect_(plainLabel()), attribute_(new QLineEdit), caveat_(plainLabel({}, true)) {
     addTool(new KernelPicker(workspace.inspection), 1);
     auto* scroller = new QScrollArea;
+    scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setWidgetResizable(true);
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setBackgroundRole(QPalette::Base);

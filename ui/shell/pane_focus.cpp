@@ -36,7 +36,10 @@ void focusNextPane(QMainWindow& window, int step) {
     add(centre.findChildren<Notice*>());
     add(centre.findChildren<QStackedWidget*>(Qt::FindDirectChildrenOnly));
     add(centre.findChildren<FindBar*>());
-    add(window.findChildren<QDockWidget*>());
+    QList<QDockWidget*> docks = window.findChildren<QDockWidget*>();
+    std::ranges::sort(docks, {},
+                      [&](QDockWidget* dock) { return std::tuple(window.dockWidgetArea(dock), dock->x(), dock->y()); });
+    add(docks);
     add(window.findChildren<QToolBar*>(Qt::FindDirectChildrenOnly));
     const auto holder =
         std::ranges::find_if(panes, [](QWidget* pane) { return pane->isAncestorOf(QApplication::focusWidget()); });
