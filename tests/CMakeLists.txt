@@ -53,7 +53,9 @@ warpdesk_tests(differential-tests FOLDERS differential LIBRARIES warpdesk-emulat
 warpdesk_tests(project-tests FOLDERS core/project)
 warpdesk_tests(remote-tests FOLDERS remote ON_REQUEST slurm)
 warpdesk_tests(cli-tests FOLDERS cli)
-warpdesk_tests(ui-tests FOLDERS ui LIBRARIES warpdesk-ui)
+find_library(WARPDESK_XCB xcb REQUIRED)
+warpdesk_tests(ui-tests FOLDERS ui LIBRARIES warpdesk-ui ${WARPDESK_XCB})
+add_dependencies(ui-tests warpdesk)
 warpdesk_tests(gpu-tests FOLDERS gpu LABEL gpu)
 
 warpdesk_sources(sources differential/suites)

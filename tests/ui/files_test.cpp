@@ -1,32 +1,21 @@
 #include "core/base/table.h"
+#include "tests/ui/dialog_answers.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/shell/editor_area.h"
 
-#include <QApplication>
 #include <QDockWidget>
-#include <QFileDialog>
-#include <QMessageBox>
-#include <QPushButton>
 #include <QTabWidget>
+
+#include <csignal>
+
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace warpdesk::test {
 
 /// Opening, saving and exporting, and what the window remembers.
 class FilesTest : public QObject {
     Q_OBJECT
-
-    static void answerFileDialog(const QString& path) {
-        QTimer::singleShot(0, [path] {
-            auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
-            dialog->selectFile(path);
-            static_cast<QDialog*>(dialog)->accept();
-        });
-    }
-
-    static void answerQuestion(QMessageBox::StandardButton answer) {
-        QTimer::singleShot(
-            0, [answer] { qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(answer)->click(); });
-    }
 
 private Q_SLOTS:
     void aFileKeepsItsBytes_data() {
@@ -52,13 +41,16 @@ private Q_SLOTS:
         ui.trigger("Live");
         const QString path = ui.files.write("k.cu", before);
         QVERIFY(ui.open(path));
-        ui.trigger("Save");
+        QVERIFY(QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeGroup));
+        const QFile::Permissions permissions = QFile::permissions(path);
+        QVERIFY(ui.workspace.documents.save(ui.editor().document(), path));
         QCOMPARE(readFile(path).value(), before);
         ui.retype("41; ", "42;");
         QTest::keyClick(&ui.editor(), Qt::Key_Return);
         QVERIFY(ui.editor().document().isModified());
         ui.trigger("Save");
         QCOMPARE(readFile(path).value(), after);
+        QCOMPARE(QFile::permissions(path), permissions);
         QVERIFY(!ui.editor().document().isModified());
     }
 
@@ -94,6 +86,62 @@ private Q_SLOTS:
         QVERIFY(area.error().startsWith("Cannot write"));
         QCOMPARE(ui.editor().content(), "// new\n");
         QVERIFY(ui.editor().document().isModified());
+    }
+
+    void aFullDiskOrAReadOnlyFileLosesNothing() {
+        WindowFixture ui;
+        const auto& area = *ui.window.findChild<EditorArea*>();
+        ui.trigger("Live");
+        const QString path = ui.files.write("folder/k.cu", "// old text\n");
+        QVERIFY(ui.open(path));
+        ui.retype("old", "new");
+        Document& document = ui.editor().document();
+
+        // Past this limit a write fails as on a full disk.
+        rlimit usual{};
+        ::getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit fourBytes{4, usual.rlim_max};
+        std::signal(SIGXFSZ, SIG_IGN);
+        ::setrlimit(RLIMIT_FSIZE, &fourBytes);
+        const bool savedWhenFull = ui.workspace.documents.save(document, path);
+        ::setrlimit(RLIMIT_FSIZE, &usual);
+        QVERIFY(!savedWhenFull);
+        QVERIFY2(area.error().startsWith("Cannot write"), qPrintable(area.error()));
+        QCOMPARE(readFile(path).value(), "// old text\n");
+        QCOMPARE(QDir(ui.files.path("folder")).entryList(QDir::Files), QStringList{"k.cu"});
+
+        // Root may write anything, so it steps down. The folder would let a rename through.
+        for (const QString& folder : {ui.files.path(), ui.files.path("folder")})
+            QVERIFY(QFile::setPermissions(folder, QFile::Permissions(0x7777)));
+        QVERIFY(QFile::setPermissions(path, QFile::ReadOwner | QFile::ReadOther));
+        const uid_t user = ::getuid();
+        const uid_t ordinary = user == 0 ? 65534 : user;
+        QCOMPARE(::setresuid(ordinary, ordinary, user), 0);
+        const bool savedWhenReadOnly = ui.workspace.documents.save(document, path);
+        QCOMPARE(::setresuid(user, user, user), 0);
+        QVERIFY(!savedWhenReadOnly);
+        QVERIFY2(area.error().contains("not writable"), qPrintable(area.error()));
+        QCOMPARE(readFile(path).value(), "// old text\n");
+        QVERIFY(document.isModified() && document.text() == "// new text\n");
+    }
+
+    void aChangeOnBothSidesIsAskedAboutInPlace() {
+        WindowFixture ui;
+        ui.trigger("Live");
+        const QString path = ui.files.write("k.cu", "// first\n");
+        QVERIFY(ui.open(path));
+        ui.retype("first", "mine");
+        ui.files.write("k.cu", "// theirs\n");
+        QVERIFY(QTest::qWaitFor([&] { return clickButton(ui.window, "Reload"); }));
+        QCOMPARE(ui.editor().content(), "// theirs\n");
+        QVERIFY(!ui.editor().document().isModified());
+        ui.trigger("Undo");
+        QCOMPARE(ui.editor().document().text(), "// mine\n");
+
+        ui.files.write("k.cu", "// theirs again\n");
+        QVERIFY(QTest::qWaitFor([&] { return clickButton(ui.window, "Keep Mine"); }));
+        ui.trigger("Save");
+        QCOMPARE(readFile(path).value(), "// mine\n");
     }
 
     void whatAnotherProgramDidIsNeverLostUnasked() {

@@ -95,10 +95,17 @@ private Q_SLOTS:
         QCOMPARE(ui.named<QLineEdit>("Attribute for the source").text(), "__maxnreg__(96)");
         QVERIFY(ui.panel<KernelPanel>().figure("Registers").toInt() <= 96);
 
-        // Tuning that was meant for the old name must not block the build.
         ui.retype(".entry ", ".entry renamed_");
         QVERIFY(ui.waitUntilIdle());
         QVERIFY2(ui.latest().ok(), describe(ui.latest().diagnostics));
+        QVERIFY(ui.latest().ptx().contains(".maxnreg 96"));
+        QVERIFY(ui.named<QWidget>("Note").accessibleDescription().contains("now belongs to renamed_"));
+
+        // Where it is unclear which kernel is meant, the tuning must not block the build.
+        ui.retype(".visible .entry ", ".entry second() { ret; } .entry again_");
+        QVERIFY(ui.waitUntilIdle());
+        QVERIFY2(ui.latest().ok(), describe(ui.latest().diagnostics));
+        QVERIFY(ui.named<QWidget>("Note").accessibleDescription().contains("was dropped: .maxnreg 96"));
     }
 
     void tuningOutlivesAChangeOfParameters() {
