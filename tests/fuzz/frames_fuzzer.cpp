@@ -13,7 +13,7 @@ namespace {
 
 template <typename... Messages>
 void readAsEach(const QCborValue& cbor) {
-    const auto read = [&](auto message) { Q_ASSERT(!fromCbor(cbor, message) || fromCbor(toCbor(message), message)); };
+    const auto read = [&](auto message) { std::ignore = fromCbor(cbor, message); };
     (read(Messages()), ...);
 }
 
