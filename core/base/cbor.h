@@ -96,10 +96,11 @@ template <typename Value>
         value = cbor.toBool();
         return cbor.isBool();
     } else if constexpr (std::is_enum_v<Value>) {
-        value = static_cast<Value>(cbor.toInteger());
+        // toInteger would convert a float too, which is undefined for a large one.
+        value = static_cast<Value>(cbor.isInteger() ? cbor.toInteger() : 0);
         return cbor.isInteger();
     } else if constexpr (std::integral<Value>) {
-        value = static_cast<Value>(cbor.toInteger());
+        value = static_cast<Value>(cbor.isInteger() ? cbor.toInteger() : 0);
         return cbor.isInteger() && std::in_range<Value>(cbor.toInteger());
     } else if constexpr (std::same_as<Value, double>) {
         value = cbor.toDouble();

@@ -150,6 +150,8 @@ private Q_SLOTS:
         QTest::newRow("no packet") << encodeFrame(QCborMap{{"kind", 99}}) << "wrong shape";
         QTest::newRow("huge reply") << data(huge) << "larger than";
         QTest::newRow("wrong reply") << data(encodeFrame(QCborMap{{"reply", QCborMap{{"gpus", 7}}}})) << "wrong shape";
+        QTest::newRow("huge float") << data(encodeFrame(QCborMap{{"reply", QCborMap{{"status", 1e30}}}}))
+                                    << "wrong shape";
         QTest::newRow("no such status") << data(encodeFrame(QCborMap{{"reply", QCborMap{{"status", 99}}}}))
                                         << "wrong shape";
     }
