@@ -25,7 +25,7 @@ class SweepRemotesTest : public QObject {
     }
 
     /// Cuts the link to each host in `names` as soon as it has run a trial.
-    Sweep sweepOn(const QStringList& hosts, const QStringList& cut, bool forGood) {
+    Sweep sweepOn(const QStringList& hosts, QStringList cut, bool forGood) {
         QList<Environment> environments;
         for (const QString& name : hosts)
             environments.append(remoteNamed(name));
