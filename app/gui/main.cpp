@@ -3,7 +3,7 @@
 #include "ui/shell/main_window.h"
 #include "ui/shell/settings_dialog.h"
 #include "ui/theme/theme.h"
-#include "ui/workspace/session.h"
+#include "ui/workspace/workspace_keeper.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -33,10 +33,11 @@ int main(int argc, char** argv) {
     QSettings settings;
     Workspace workspace(settings);
     MainWindow window(workspace, settings);
-    Session session(workspace.documents, window.projects(), Session::usualRoot());
+    WorkspaceKeeper keeper(workspace.documents, window.projects(), WorkspaceKeeper::usualRoot());
     window.show();
     if (!parser.isSet(fresh))
-        session.restore(reopensWorkspace(settings) ? Session::Restore::Everything : Session::Restore::UnsavedOnly);
+        keeper.restore(reopensWorkspace(settings) ? WorkspaceKeeper::Restore::Everything
+                                                  : WorkspaceKeeper::Restore::UnsavedOnly);
     for (const QString& path : parser.positionalArguments())
         window.openPath(path);
     if (parser.positionalArguments().isEmpty() && workspace.documents.all().isEmpty())

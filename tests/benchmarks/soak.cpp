@@ -2,7 +2,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/ptx_panel.h"
 #include "ui/panels/sass_panel.h"
-#include "ui/workspace/session.h"
+#include "ui/workspace/workspace_keeper.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -161,7 +161,7 @@ private:
     WindowFixture ui_;
     Documents& documents_ = ui_.workspace.documents;
     Builder& builder_ = ui_.workspace.builder;
-    Session session_{documents_, ui_.window.projects(), ui_.files.path("state")};
+    WorkspaceKeeper keeper_{documents_, ui_.window.projects(), ui_.files.path("state")};
     QStringList sources_;
 };
 

@@ -3,7 +3,7 @@
 #include "tests/benchmarks/timing.h"
 #include "tests/ui/real_window.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/workspace/session.h"
+#include "ui/workspace/workspace_keeper.h"
 
 #include <QApplication>
 #include <QRandomGenerator>
@@ -128,7 +128,7 @@ QList<double> keyTimes(WindowFixture& ui, int line, qsizetype count) {
 bool paintsKeysInTime(bool inLargeFile) {
     constexpr double targetSeconds = 0.016;
     WindowFixture ui;
-    const Session session(ui.workspace.documents, ui.window.projects(), ui.files.path("state"));
+    const WorkspaceKeeper keeper(ui.workspace.documents, ui.window.projects(), ui.files.path("state"));
     ui.workspace.documents.open(inLargeFile ? repeatedPtx(ui.files, "sgemm", 30) : copyOfSample(ui.files));
     if (!(inLargeFile ? QTest::qWaitFor([&] { return !ui.editor().isLoading(); }, 60'000) : ui.waitUntilIdle()))
         qFatal("The file did not open.");

@@ -2,21 +2,21 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/shell/editor_area.h"
 #include "ui/shell/notice.h"
-#include "ui/workspace/session.h"
+#include "ui/workspace/workspace_keeper.h"
 
 #include <QDirIterator>
 
 namespace warpdesk::test {
 
-class SessionTest : public QObject {
+class WorkspaceKeeperTest : public QObject {
     Q_OBJECT
 
     /// A window from its start to its end, as the program has it.
     struct Run : WindowFixture {
-        explicit Run(const Files& home, Session::Restore wanted = Session::Restore::Everything)
-            : session(workspace.documents, window.projects(), home.path("state")) {
+        explicit Run(const Files& home, WorkspaceKeeper::Restore wanted = WorkspaceKeeper::Restore::Everything)
+            : keeper(workspace.documents, window.projects(), home.path("state")) {
             trigger("Live");
-            session.restore(wanted);
+            keeper.restore(wanted);
             settle();
         }
 
@@ -29,7 +29,7 @@ class SessionTest : public QObject {
         }
         [[nodiscard]] QString error() const { return window.findChild<EditorArea*>()->error(); }
 
-        Session session;
+        WorkspaceKeeper keeper;
     };
 
 private Q_SLOTS:
@@ -69,7 +69,7 @@ private Q_SLOTS:
             QCOMPARE(next.window.projects().linkOf(withProject).withheld.flags, QStringList{"-x"});
             QVERIFY(withProject->options().compile.extraFlags.isEmpty());
         }
-        QVERIFY(Run(home, Session::Restore::UnsavedOnly).tabs().isEmpty());
+        QVERIFY(Run(home, WorkspaceKeeper::Restore::UnsavedOnly).tabs().isEmpty());
         Run last(home);
         QVERIFY(last.workspace.documents.open(home.path("long.cu"))->plans() == plans);
         QCOMPARE(QDir(home.path("state")).entryList(QDir::Dirs | QDir::NoDotAndDotDot).size(), 1);
@@ -87,7 +87,7 @@ private Q_SLOTS:
         }
         home.write("changed.cu", "// theirs");
         QVERIFY(QFile::remove(home.path("gone.cu")));
-        Run second(home, Session::Restore::UnsavedOnly);
+        Run second(home, WorkspaceKeeper::Restore::UnsavedOnly);
         QCOMPARE(second.tabs(),
                  QStringList({"changed.cu*: // mine\r\n", "gone.cu*: // mine\r\n", "same.cu*: // mine\r\n"}));
         QVERIFY(second.named<Notice>("Note").text().contains("recovered"));
@@ -104,7 +104,7 @@ private Q_SLOTS:
             Run first(home);
             QVERIFY(first.open(home.write("k.cu", "// old")));
             first.retype("old", "mine");
-            QTRY_VERIFY(first.session.isUpToDate());
+            QTRY_VERIFY(first.keeper.isUpToDate());
             answerQuestion(QMessageBox::Discard);
             QVERIFY(first.window.close());
         }
@@ -119,12 +119,12 @@ private Q_SLOTS:
             Run one(home);
             QVERIFY(one.open(path));
             one.retype("old", "one");
-            QTRY_VERIFY(one.session.isUpToDate());
+            QTRY_VERIFY(one.keeper.isUpToDate());
             Run two(home);
             QCOMPARE(two.tabs(), QStringList());
             QVERIFY(two.open(path));
             two.retype("old", "two");
-            QTRY_VERIFY(two.session.isUpToDate());
+            QTRY_VERIFY(two.keeper.isUpToDate());
             QCOMPARE(one.tabs(), QStringList{"k.cu*: // one"});
         }
         QStringList both = Run(home).tabs();
@@ -150,8 +150,8 @@ private Q_SLOTS:
     }
 };
 
-WD_REGISTER_TEST(SessionTest)
+WD_REGISTER_TEST(WorkspaceKeeperTest)
 
 } // namespace warpdesk::test
 
-#include "session_test.moc"
+#include "workspace_keeper_test.moc"

@@ -1,4 +1,4 @@
-#include "ui/workspace/session.h"
+#include "ui/workspace/workspace_keeper.h"
 
 #include <QDir>
 
@@ -24,12 +24,12 @@ bool hasUnsavedWork(const StoredDocument& stored) {
 
 } // namespace
 
-Session::Session(Documents& documents, Projects& projects, QString root)
+WorkspaceKeeper::WorkspaceKeeper(Documents& documents, Projects& projects, QString root)
     : documents_(documents), projects_(projects), root_(std::move(root)) {
     const auto changed = [this] { writeWithin(afterAChange); };
     delay_.setSingleShot(true);
-    connect(&delay_, &QTimer::timeout, this, &Session::startWriting);
-    connect(&documents, &Documents::opened, this, &Session::follow);
+    connect(&delay_, &QTimer::timeout, this, &WorkspaceKeeper::startWriting);
+    connect(&documents, &Documents::opened, this, &WorkspaceKeeper::follow);
     connect(&documents, &Documents::closing, this, [this, changed](Document* document) {
         rememberClosed(stored(*document));
         textNumbers_.remove(document);
@@ -40,18 +40,18 @@ Session::Session(Documents& documents, Projects& projects, QString root)
     connect(&projects, &Projects::changed, this, changed);
 }
 
-Session::~Session() {
+WorkspaceKeeper::~WorkspaceKeeper() {
     job_.reset();
     if (const Result<> written = write(snapshot()); !written)
         qWarning("The workspace was not stored. %s", qPrintable(written.error().text()));
 }
 
-QString Session::usualRoot() {
+QString WorkspaceKeeper::usualRoot() {
     const QString state = qEnvironmentVariable("XDG_STATE_HOME");
     return (state.startsWith('/') ? state : QDir::home().filePath(".local/state")) + "/warpdesk/workspaces";
 }
 
-void Session::follow(Document* document) {
+void WorkspaceKeeper::follow(Document* document) {
     const auto renumber = [this, document] {
         textNumbers_.insert(document, ++lastTextNumber_);
         writeWithin(afterAnEditOf(*document));
@@ -66,7 +66,7 @@ void Session::follow(Document* document) {
         configure(*document, closed_.takeAt(known - closed_.begin()));
 }
 
-void Session::rememberClosed(StoredDocument stored) {
+void WorkspaceKeeper::rememberClosed(StoredDocument stored) {
     closed_.removeIf([&](const StoredDocument& one) { return one.project.source == stored.project.source; });
     // A project's options live in its file.
     if (stored.kind != Document::Kind::Saved || !stored.link.path.isEmpty())
@@ -75,7 +75,7 @@ void Session::rememberClosed(StoredDocument stored) {
     closed_.resize(std::min(closed_.size(), rememberedFiles));
 }
 
-void Session::restore(Restore wanted) {
+void WorkspaceKeeper::restore(Restore wanted) {
     QList<StoredWorkspace> workspaces;
     for (WorkspaceFolder& folder : WorkspaceFolder::claimAbandoned(root_)) {
         if (const auto workspace = folder.read()) {
@@ -108,7 +108,7 @@ void Session::restore(Restore wanted) {
     writeWithin(afterAChange);
 }
 
-void Session::reopen(const StoredDocument& stored) {
+void WorkspaceKeeper::reopen(const StoredDocument& stored) {
     const QString& path = stored.project.source;
     const Document* twin = documents_.find(path);
     Document* document = nullptr;
@@ -130,7 +130,7 @@ void Session::reopen(const StoredDocument& stored) {
         Q_EMIT document->noted(fill("Edits to %1 that were never saved have been recovered.", path.section('/', -1)));
 }
 
-void Session::configure(Document& document, const StoredDocument& stored) {
+void WorkspaceKeeper::configure(Document& document, const StoredDocument& stored) {
     document.changeOptions([&](BuildOptions& options) { options = stored.project.options; });
     document.changePlans([&](LaunchPlans& plans) { plans = stored.project.plans; });
     document.setPlace(stored.place);
@@ -138,7 +138,7 @@ void Session::configure(Document& document, const StoredDocument& stored) {
         projects_.relink(document, stored.link);
 }
 
-StoredDocument Session::stored(const Document& document) const {
+StoredDocument WorkspaceKeeper::stored(const Document& document) const {
     StoredDocument stored{document.kind(),
                           {document.path(), document.options(), document.plans()},
                           projects_.linkOf(&document),
@@ -152,26 +152,26 @@ StoredDocument Session::stored(const Document& document) const {
     return stored;
 }
 
-StoredWorkspace Session::snapshot() const {
+StoredWorkspace WorkspaceKeeper::snapshot() const {
     StoredWorkspace workspace{{}, documents_.all().indexOf(documents_.current()), closed_};
     for (const Document* document : documents_.all())
         workspace.open.append(stored(*document));
     return workspace;
 }
 
-void Session::writeWithin(std::chrono::milliseconds delay) {
+void WorkspaceKeeper::writeWithin(std::chrono::milliseconds delay) {
     // Not put off by further changes, or steady typing would never be written.
     if (!delay_.isActive() || delay_.remainingTimeAsDuration() > delay)
         delay_.start(delay);
 }
 
-void Session::startWriting() {
+void WorkspaceKeeper::startWriting() {
     job_->start([this, workspace = snapshot()](const LatestJob::Context& job) {
         job.deliver([this, written = write(workspace)] { report(written); });
     });
 }
 
-Result<> Session::write(const StoredWorkspace& workspace) {
+Result<> WorkspaceKeeper::write(const StoredWorkspace& workspace) {
     if (!folder_)
         folder_ = WD_TRY(WorkspaceFolder::create(root_));
     WD_TRY(folder_->write(workspace));
@@ -181,7 +181,7 @@ Result<> Session::write(const StoredWorkspace& workspace) {
     return {};
 }
 
-void Session::report(const Result<>& written) {
+void WorkspaceKeeper::report(const Result<>& written) {
     if (!std::exchange(hasFailed_, !written) && !written)
         Q_EMIT documents_.failed({ErrorKind::BadInput,
                                   "Unsaved text would not survive a crash. " + written.error().message,

@@ -9,15 +9,15 @@ namespace warpdesk {
 
 /// Keeps the open documents on disk as they change, unsaved text included, and brings them back at the next start.
 /// A file that was closed finds its options, launches and cursor again when it is next opened.
-class Session : public QObject {
+class WorkspaceKeeper : public QObject {
     Q_OBJECT
 public:
     enum class Restore { Everything, UnsavedOnly };
 
     /// Each window has a folder of its own under `root`.
-    Session(Documents& documents, Projects& projects, QString root);
+    WorkspaceKeeper(Documents& documents, Projects& projects, QString root);
     /// Writes what is still owed.
-    ~Session() override;
+    ~WorkspaceKeeper() override;
 
     /// "$XDG_STATE_HOME/warpdesk/workspaces".
     [[nodiscard]] static QString usualRoot();
