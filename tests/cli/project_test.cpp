@@ -54,7 +54,7 @@ private Q_SLOTS:
 
     void everyCommandTakesOne() {
         QCOMPARE(inFolder("inspect projects/a.warpdesk")["modules"][0]["target"], "sm_86");
-        QCOMPARE(inFolder("compat projects/a.warpdesk --gpu sm_89 --driver 580.65")["loads"], true);
+        QCOMPARE(inFolder("compat projects/a.warpdesk --gpu sm_89 --driver 580.65.06")["loads"], true);
         const Reply diff = inFolder("diff projects/a.warpdesk projects/b.warpdesk --emit ptx");
         QVERIFY2(diff.output.contains("1007") && diff.output.contains("1008"), diff.shown());
 
