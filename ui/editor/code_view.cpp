@@ -8,6 +8,7 @@
 #include "ui/theme/theme.h"
 #include "ui/workspace/inspection.h"
 
+#include <QAccessible>
 #include <QHelpEvent>
 #include <QMimeData>
 #include <QTimer>
@@ -387,6 +388,11 @@ void CodeView::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 bool CodeView::viewportEvent(QEvent* event) {
+    // While its accessible object exists, QScintilla counts the characters up to the cursor for each paint that follows
+    // a change. Qt makes that object even with no screen reader, and makes it again on demand.
+    if (event->type() == QEvent::Paint && length() > largeBytes && !QAccessible::isActive())
+        if (QAccessibleInterface* unused = QAccessible::queryAccessibleInterface(this))
+            QAccessible::deleteAccessibleInterface(QAccessible::uniqueId(unused));
     if (event->type() != QEvent::ToolTip)
         return QsciScintilla::viewportEvent(event);
     const auto* help = static_cast<QHelpEvent*>(event);

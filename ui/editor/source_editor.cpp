@@ -36,13 +36,14 @@ SourceEditor::SourceEditor(Document& document, Workspace& workspace)
     setAutoIndent(true);
     setIndentationsUseTabs(document.text().left(1 << 16).contains("\n\t"));
     setBackspaceUnindents(true);
-    setBraceMatching(SloppyBraceMatch);
     setAnnotationDisplay(AnnotationIndented);
     setEolMode(ptx::lineEndOf(document.text()) == "\r\n" ? EolWindows : EolUnix);
     SourceEditor::restyle();
 
     connect(this, &CodeView::loaded, this, [this] {
         send(SCI_SETUNDOCOLLECTION, true);
+        // A bracket that was just typed has no partner, and the search for one goes on to the end of the text.
+        setBraceMatching(length() <= largeBytes ? SloppyBraceMatch : NoBraceMatch);
         // A line that was asked for during the load goes first.
         if (cursorLine() == 1)
             takePlace();
