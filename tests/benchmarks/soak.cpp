@@ -216,6 +216,11 @@ bool survivesSoak(int steps, quint32 seed) {
     std::printf("Seed %u. Resident size over the last three quarters: %.3f times. Processes left: %s. Scratch folders "
                 "left: %lld.\n",
                 seed, growth, leftNoProcess ? "none" : "some", left.size());
+    for (const QString& name : left)
+        std::printf(
+            "Left: %s %s\n", qPrintable(name),
+            qPrintable(
+                QDir(scratch.path(name)).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot).join(' ')));
     return checked > 0 && growth <= allowedGrowth && leftNoProcess && left.isEmpty();
 }
 
