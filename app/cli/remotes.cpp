@@ -59,6 +59,7 @@ QList<Result<Environment>> surveyRemotes(const QList<Remote>& remotes, WorkerPoo
     qsizetype waiting = remotes.size();
     {
         std::vector<std::jthread> surveys;
+        surveys.reserve(static_cast<std::size_t>(remotes.size()));
         for (qsizetype index = 0; index < remotes.size(); ++index)
             surveys.emplace_back([&, index](const std::stop_token& tooLate) {
                 auto environment = surveyRemote(remotes[index], workers, tooLate);

@@ -108,7 +108,8 @@ private Q_SLOTS:
     void nvrtcsComplaintsAreNeverShown() {
         WindowFixture ui;
         const auto builds = recordBuilds(ui);
-        QVERIFY(ui.open(samplePath("transpose_with_main.cu")));
+        QVERIFY(ui.open(ui.files.write("k.cu", "#ifdef __CUDACC_RTC__\n#error for nvcc alone\n#endif\n"
+                                               "__global__ void k(int* out) { *out = 1; }\n")));
         QCOMPARE(builds->size(), 1);
         QVERIFY2(builds->first().ok() && builds->first().diagnostics.isEmpty(), describe(builds->first().diagnostics));
     }

@@ -30,14 +30,14 @@ void WindowFixture::settle() {
 }
 
 bool WindowFixture::waitUntilIdle() {
-    return QTest::qWaitFor(
-        [this] {
-            settle();
-            const QList<CodeView*> views = window.findChildren<CodeView*>();
-            return workspace.isIdle() && !window.findChild<PtxPanel*>()->isListing() &&
-                   std::ranges::none_of(views, &CodeView::isLoading);
-        },
-        120'000);
+    const auto isIdle = [this] {
+        settle();
+        const QList<CodeView*> views = window.findChildren<CodeView*>();
+        return workspace.isIdle() && !window.findChild<PtxPanel*>()->isListing() &&
+               std::ranges::none_of(views, &CodeView::isLoading);
+    };
+    // A job may end in the last round of events, with the panels' refresh still to come.
+    return QTest::qWaitFor([&] { return isIdle() && isIdle(); }, 120'000); // NOLINT(misc-redundant-expression)
 }
 
 SourceEditor& WindowFixture::editor() const {

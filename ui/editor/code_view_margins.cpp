@@ -9,7 +9,8 @@
 namespace warpdesk {
 
 void CodeView::setGauges(GaugeOf gaugeOf) {
-    const CellOf cellOf = [gaugeOf](int line) -> std::optional<Cell> {
+    const bool hasGauges = gaugeOf != nullptr;
+    const CellOf cellOf = [gaugeOf = std::move(gaugeOf)](int line) -> std::optional<Cell> {
         const auto gauge = gaugeOf(line);
         if (!gauge)
             return std::nullopt;
@@ -20,7 +21,7 @@ void CodeView::setGauges(GaugeOf gaugeOf) {
                         tip + "; registers are spilled here"};
         return Cell{toString(gauge->value), gauge->share, colours.tint(colours.accent, 0.25F), colours.dimText, tip};
     };
-    setCells(GaugeMargin, gaugeOf ? cellOf : nullptr, "000");
+    setCells(GaugeMargin, hasGauges ? cellOf : nullptr, "000");
 }
 
 void CodeView::setCells(Margin margin, CellOf cellOf, const QString& widest) {
