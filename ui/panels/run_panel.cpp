@@ -27,8 +27,13 @@ QList<ReportView::Paragraph> reportOf(const Run& run, const Run* reference, cons
         finding.file = finding.line > 0 ? QFileInfo(finding.file).fileName() : QString();
         report.append({finding.severity == Severity::Error ? Voice::Error : Voice::Dim, toString(finding)});
     }
+    const auto isOutput = [&](int argument) {
+        const auto buffer = std::ranges::find(run.buffers, argument, &RunBuffer::argument);
+        return buffer != run.buffers.end() && buffer->isChanged;
+    };
+    // A mismatch is among the findings, and that an input is still the same is no news.
     for (const Verification& verification : run.verifications)
-        if (verification.comparison.matches())
+        if (verification.comparison.matches() && (isOutput(verification.argument) || run.verifications.size() == 1))
             report.append({Voice::Plain, toString(verification)});
     if (run.timing)
         report.append({Voice::Plain, toString(alignedTable(timingRows(*run.timing)))});
