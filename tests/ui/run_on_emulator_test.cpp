@@ -119,6 +119,7 @@ private Q_SLOTS:
         };
         ui.trigger("Sweep");
         QTRY_VERIFY_WITH_TIMEOUT(done() > 0, 120'000);
+        QVERIFY(ui.workspace.sweeper->job().progress().activity.endsWith("of 48"));
         ui.trigger("Stop Running");
         QVERIFY(ui.waitUntilIdle());
         QVERIFY(done() > 0 && done() < sweeper.sweep()->trials.size());

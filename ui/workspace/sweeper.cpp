@@ -3,6 +3,19 @@
 #include "ui/workspace/launches.h"
 
 namespace warpdesk {
+namespace {
+
+Progress progressOf(const Sweep& sweep, bool launches) {
+    const qsizetype all = sweep.trials.size();
+    const qsizetype compiled = all - std::ranges::count(sweep.trials, Trial::Status::Waiting, &Trial::status);
+    const qsizetype tried = compiled - std::ranges::count(sweep.trials, Trial::Status::Compiled, &Trial::status);
+    return {launches ? fill("%1 compiled and %2 tried of %3", compiled, tried, all)
+                     : fill("%1 of %2 compiled", compiled, all),
+            static_cast<double>(compiled + (launches ? tried : compiled)) /
+                static_cast<double>(std::max<qsizetype>(2 * all, 1))};
+}
+
+} // namespace
 
 Sweeper::Sweeper(Workspace& workspace) : workspace_(workspace), job_(workspace) {
     connect(workspace.launches.get(), &Launches::changed, this, &Sweeper::changed);
@@ -29,11 +42,15 @@ void Sweeper::start(Reach reach) {
         kernel_ = request.run.launch.kernel;
         Q_EMIT changed();
         return {reach == Reach::AllHosts ? hostsWithSameDevice() : DeviceJob::Hosts{workspace_.machine.environment()},
-                [this, request](const QList<BuildContext>& contexts, const LatestJob::Context& job) {
+                [this, request](QList<BuildContext> contexts, const LatestJob::Context& job) {
+                    // The steps of a single trial say nothing of how far the sweep has come.
+                    for (BuildContext& context : contexts)
+                        context.onProgress = nullptr;
                     // Each trial is delivered as it ends, so a stop keeps what is done.
-                    const auto show = [this, &job](const Sweep& sweep) {
-                        job.deliver([this, sweep] {
+                    const auto show = [&](const Sweep& sweep) {
+                        job.deliver([this, sweep, launches = request.launches] {
                             sweep_ = sweep;
+                            job_.setProgress(progressOf(sweep, launches));
                             Q_EMIT changed();
                         });
                     };
