@@ -197,7 +197,7 @@ void SweepPanel::showSelection() {
 }
 
 void SweepPanel::refresh() {
-    const Sweeper& sweeper = *workspace().sweeper;
+    Sweeper& sweeper = *workspace().sweeper;
     const bool hasKernel = workspace().launches->kernel() != nullptr;
     showMessage(hasKernel ? QString()
                           : "Once a kernel builds, try it here with many block sizes, register limits, macros and "
@@ -210,7 +210,9 @@ void SweepPanel::refresh() {
     axes_->setAxes(workspace().launches->axes());
 
     const Sweep sweep = sweeper.sweep() != nullptr ? *sweeper.sweep() : Sweep();
-    verdict_->setText(verdictOf(sweep));
+    verdict_->setText(sweeper.sweep() != nullptr || sweeper.job().isActive()
+                          ? verdictOf(sweep)
+                          : "Name what to vary and press Sweep (F7). Each variant gets a row and a dot here.");
     verdict_->setToolTip(plainToolTip(verdict_->text()));
     showTrials(sweep);
     showSelection();
