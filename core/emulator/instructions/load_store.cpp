@@ -24,9 +24,9 @@ std::unique_lock<std::mutex> lockIfWide(Warp& warp, const Transfer& transfer, co
 template <typename Element>
 void loadElement(const Access& access, int offset, Lanes& to) {
     forEachLaneFast(access.lanes, [&](int lane) {
+        const auto* element = reinterpret_cast<const Element*>(access.host[lane] + offset);
         // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends its sign.
-        to[lane] = static_cast<quint64>(
-            __atomic_load_n(reinterpret_cast<const Element*>(access.host[lane] + offset), __ATOMIC_RELAXED));
+        to[lane] = static_cast<quint64>(__atomic_load_n(element, __ATOMIC_RELAXED));
     });
 }
 
