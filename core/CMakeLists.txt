@@ -1,10 +1,10 @@
-warpdesk_sources(sources base arch ptx toolchain device compile inspect launch workflow)
+warpdesk_sources(sources base worker arch ptx toolchain device compile inspect launch workflow)
 add_library(warpdesk-core STATIC ${sources})
 target_link_libraries(warpdesk-core PUBLIC Qt6::Core tl::expected Threads::Threads)
 find_library(WARPDESK_LIBELF elf REQUIRED)
 target_link_libraries(warpdesk-core PRIVATE ${WARPDESK_LIBELF})
 target_precompile_headers(warpdesk-core PRIVATE <QtCore> <tl/expected.hpp> <condition_variable> <stop_token> <thread>)
-set_source_files_properties(base/worker_copy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(worker/worker_copy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS WARPDESK_HOST_LIBRARIES="${host_libraries}")
 warpdesk_embed(warpdesk-core tables prelude reference examples)
 

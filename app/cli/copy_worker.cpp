@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/remotes.h"
-#include "core/base/worker_copy.h"
+#include "core/worker/worker_copy.h"
 
 namespace warpdesk::cli {
 

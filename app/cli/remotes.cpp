@@ -1,7 +1,7 @@
 #include "app/cli/remotes.h"
 
 #include "app/cli/option_values.h"
-#include "core/base/link.h"
+#include "core/worker/link.h"
 #include "core/workflow/remote_survey.h"
 
 #include <condition_variable>

@@ -1,9 +1,9 @@
-#include "core/base/relay.h"
-#include "core/base/worker_server.h"
 #include "core/native/launch_service.h"
 #include "core/native/nvrtc_service.h"
 #include "core/native/opencl_programs.h"
 #include "core/native/services.h"
+#include "core/worker/relay.h"
+#include "core/worker/worker_server.h"
 
 #include <cstdio>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/worker_pool.h"
 #include "core/compile/options.h"
 #include "core/compile/staging.h"
 #include "core/toolchain/toolchain.h"
+#include "core/worker/worker_pool.h"
 
 namespace warpdesk {
 

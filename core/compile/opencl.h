@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/worker_pool.h"
 #include "core/compile/opencl_call.h"
 #include "core/compile/options.h"
+#include "core/worker/worker_pool.h"
 
 namespace warpdesk {
 

@@ -2,7 +2,7 @@
 
 #include "core/arch/architecture.h"
 #include "core/base/version.h"
-#include "core/base/worker_pool.h"
+#include "core/worker/worker_pool.h"
 
 namespace warpdesk {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/worker_pool.h"
 #include "core/launch/launch_call.h"
+#include "core/worker/worker_pool.h"
 
 namespace warpdesk {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/worker_server.h"
 #include "core/native/launch_device.h"
+#include "core/worker/worker_server.h"
 
 namespace warpdesk::native {
 

@@ -36,7 +36,7 @@ fuzz_library(sass inspect/mix inspect/pressure inspect/reference inspect/sass in
              base/child_process base/poller base/process)
 fuzz_library(npy launch/array launch/element_type launch/npy)
 fuzz_library(cdfy inspect/cudafy)
-fuzz_library(frames base/frames base/packet)
+fuzz_library(frames worker/frames worker/packet)
 fuzz_library(emulator emulator/* emulator/*/*)
 
 function(fuzzer name)

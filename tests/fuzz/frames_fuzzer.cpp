@@ -1,9 +1,9 @@
-#include "core/base/frames.h"
-#include "core/base/packet.h"
 #include "core/compile/jit_call.h"
 #include "core/compile/opencl_call.h"
 #include "core/device/survey.h"
 #include "core/launch/launch_call.h"
+#include "core/worker/frames.h"
+#include "core/worker/packet.h"
 #include "tests/fuzz/fuzzer.h"
 
 #include <QtEndian>

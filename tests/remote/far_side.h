@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/link.h"
+#include "core/worker/link.h"
 #include "core/workflow/run.h"
 #include "tests/support/builds.h"
 

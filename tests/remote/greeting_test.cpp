@@ -1,4 +1,4 @@
-#include "core/base/remote_command.h"
+#include "core/worker/remote_command.h"
 #include "tests/remote/far_side.h"
 
 #include <QDir>

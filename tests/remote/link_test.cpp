@@ -1,5 +1,5 @@
-#include "core/base/frames.h"
 #include "core/device/survey_calls.h"
+#include "core/worker/frames.h"
 #include "tests/remote/far_side.h"
 
 #include <csignal>

@@ -1,7 +1,7 @@
-#include "core/base/remote_command.h"
-#include "core/base/worker_copy.h"
 #include "core/launch/argument.h"
 #include "core/launch/npy.h"
+#include "core/worker/remote_command.h"
+#include "core/worker/worker_copy.h"
 #include "tests/remote/ssh_server.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "ui/workspace/remotes.h"
 
-#include "core/base/remote_command.h"
-#include "core/base/worker_copy.h"
+#include "core/worker/remote_command.h"
+#include "core/worker/worker_copy.h"
 #include "core/workflow/remote_survey.h"
 
 #include <QSettings>

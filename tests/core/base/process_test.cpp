@@ -1,5 +1,5 @@
-#include "core/base/frames.h"
 #include "core/compile/nvrtc_call.h"
+#include "core/worker/frames.h"
 #include "tests/support/builds.h"
 #include "tests/support/child.h"
 

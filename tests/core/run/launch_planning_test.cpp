@@ -1,8 +1,8 @@
-#include "core/base/frames.h"
 #include "core/launch/grouping.h"
 #include "core/launch/launch_client.h"
 #include "core/launch/launch_limits.h"
 #include "core/launch/timing_sampler.h"
+#include "core/worker/frames.h"
 #include "tests/support/runs.h"
 
 #include <QRandomGenerator>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/channel.h"
-#include "core/base/packet.h"
 #include "core/base/poller.h"
-#include "core/base/remote.h"
+#include "core/worker/channel.h"
+#include "core/worker/packet.h"
+#include "core/worker/remote.h"
 
 #include <condition_variable>
 #include <mutex>

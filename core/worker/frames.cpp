@@ -1,4 +1,4 @@
-#include "core/base/frames.h"
+#include "core/worker/frames.h"
 
 #include <QBuffer>
 #include <QCborStreamWriter>

@@ -1,7 +1,7 @@
-#include "core/base/exchange.h"
+#include "core/worker/exchange.h"
 
-#include "core/base/frames.h"
-#include "core/base/link_errors.h"
+#include "core/worker/frames.h"
+#include "core/worker/link_errors.h"
 
 namespace warpdesk {
 

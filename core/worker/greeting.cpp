@@ -1,10 +1,10 @@
-#include "core/base/greeting.h"
+#include "core/worker/greeting.h"
 
-#include "core/base/frames.h"
-#include "core/base/link_errors.h"
-#include "core/base/packet.h"
-#include "core/base/remote_command.h"
 #include "core/base/version.h"
+#include "core/worker/frames.h"
+#include "core/worker/link_errors.h"
+#include "core/worker/packet.h"
+#include "core/worker/remote_command.h"
 
 namespace warpdesk {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/child_process.h"
-#include "core/base/remote.h"
+#include "core/worker/remote.h"
 
 /// Why a link could not be made or did not last. `said` is the command's standard error.
 namespace warpdesk {

@@ -1,8 +1,8 @@
-#include "core/base/remote_shell.h"
+#include "core/worker/remote_shell.h"
 
-#include "core/base/link_errors.h"
 #include "core/base/poller.h"
-#include "core/base/remote_command.h"
+#include "core/worker/link_errors.h"
+#include "core/worker/remote_command.h"
 
 namespace warpdesk {
 namespace {

@@ -1,7 +1,7 @@
-#include "core/base/worker_server.h"
+#include "core/worker/worker_server.h"
 
-#include "core/base/frames.h"
 #include "core/base/poller.h"
+#include "core/worker/frames.h"
 
 #include <QFile>
 

@@ -1,10 +1,10 @@
-#include "core/base/relay.h"
+#include "core/worker/relay.h"
 
 #include "core/base/child_process.h"
 #include "core/base/interrupts.h"
-#include "core/base/packet.h"
 #include "core/base/poller.h"
 #include "core/base/scratch_folder.h"
+#include "core/worker/packet.h"
 
 #include <QFile>
 

@@ -1,7 +1,7 @@
-#include "core/base/link.h"
+#include "core/worker/link.h"
 
-#include "core/base/greeting.h"
-#include "core/base/link_errors.h"
+#include "core/worker/greeting.h"
+#include "core/worker/link_errors.h"
 
 namespace warpdesk {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/remote_shell.h"
+#include "core/worker/remote_shell.h"
 
 namespace warpdesk {
 

@@ -1,7 +1,7 @@
-#include "core/base/remote_command.h"
+#include "core/worker/remote_command.h"
 
-#include "core/base/relay.h"
-#include "core/base/worker_pool.h"
+#include "core/worker/relay.h"
+#include "core/worker/worker_pool.h"
 
 #include <QFileInfo>
 

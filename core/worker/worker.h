@@ -2,8 +2,8 @@
 
 #include "core/base/cbor.h"
 #include "core/base/process.h"
-#include "core/base/remote.h"
 #include "core/base/scratch_folder.h"
+#include "core/worker/remote.h"
 
 namespace warpdesk {
 

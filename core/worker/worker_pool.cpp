@@ -1,6 +1,6 @@
-#include "core/base/worker_pool.h"
+#include "core/worker/worker_pool.h"
 
-#include "core/base/link.h"
+#include "core/worker/link.h"
 
 #include <QCoreApplication>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/exchange.h"
-#include "core/base/remote_shell.h"
-#include "core/base/worker.h"
+#include "core/worker/exchange.h"
+#include "core/worker/remote_shell.h"
+#include "core/worker/worker.h"
 
 #include <atomic>
 #include <thread>

@@ -1,7 +1,7 @@
-#include "core/base/worker.h"
+#include "core/worker/worker.h"
 
-#include "core/base/frames.h"
-#include "core/base/link.h"
+#include "core/worker/frames.h"
+#include "core/worker/link.h"
 
 namespace warpdesk {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/worker.h"
+#include "core/worker/worker.h"
 
 #include <map>
 #include <mutex>

@@ -1,4 +1,4 @@
-#include "core/base/link_errors.h"
+#include "core/worker/link_errors.h"
 
 #include <QRegularExpression>
 

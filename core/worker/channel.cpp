@@ -1,4 +1,4 @@
-#include "core/base/channel.h"
+#include "core/worker/channel.h"
 
 #include "core/base/poller.h"
 #include "core/base/scratch_folder.h"

@@ -1,7 +1,7 @@
-#include "core/base/packet.h"
+#include "core/worker/packet.h"
 
 #include "core/base/cbor.h"
-#include "core/base/frames.h"
+#include "core/worker/frames.h"
 
 namespace warpdesk {
 

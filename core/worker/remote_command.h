@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/child_process.h"
-#include "core/base/remote.h"
+#include "core/worker/remote.h"
 
 namespace warpdesk {
 

@@ -1,11 +1,11 @@
-#include "core/base/worker_copy.h"
+#include "core/worker/worker_copy.h"
 
-#include "core/base/link_errors.h"
 #include "core/base/poller.h"
 #include "core/base/process.h"
-#include "core/base/relay.h"
-#include "core/base/remote_command.h"
 #include "core/base/scratch_folder.h"
+#include "core/worker/link_errors.h"
+#include "core/worker/relay.h"
+#include "core/worker/remote_command.h"
 
 #include <QDir>
 #include <QRegularExpression>
