@@ -1,7 +1,7 @@
 #include "core/base/interrupts.h"
 #include "core/base/scratch_folder.h"
 #include "ui/shell/main_window.h"
-#include "ui/shell/settings_dialog.h"
+#include "ui/shell/stored_choices.h"
 #include "ui/theme/theme.h"
 #include "ui/workspace/workspace_keeper.h"
 

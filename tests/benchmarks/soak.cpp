@@ -1,4 +1,5 @@
 // Random edits, builds, stops and tab changes in the real window. Arguments: the number of steps, and the seed.
+#include "tests/benchmarks/timing.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/ptx_panel.h"
 #include "ui/panels/sass_panel.h"
@@ -172,8 +173,7 @@ struct Footprint {
 };
 
 Footprint footprint() {
-    const double pages = readFile("/proc/self/statm")->split(' ')[1].toDouble();
-    return {static_cast<double>(::mallinfo2().uordblks) / 1e6, pages * static_cast<double>(::getpagesize()) / 1e6,
+    return {static_cast<double>(::mallinfo2().uordblks) / 1e6, residentBytes("VmRSS") / 1e6,
             QDir("/proc/self/fd").entryList(QDir::AllEntries | QDir::System).size()};
 }
 

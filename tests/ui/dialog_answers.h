@@ -25,10 +25,10 @@ inline void answerQuestion(QMessageBox::StandardButton answer) {
         0, [answer] { qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(answer)->click(); });
 }
 
-/// Presses a button that is on show inside `parent`. False if there is none of that title.
+/// Presses a button that is on show, and enabled, inside `parent`. False if there is none of that title.
 inline bool clickButton(QWidget& parent, const QString& title) {
     for (QPushButton* button : parent.findChildren<QPushButton*>()) {
-        if (button->isVisible() && button->text().remove('&') == title) {
+        if (button->isVisible() && button->isEnabled() && button->text().remove('&') == title) {
             button->click();
             return true;
         }

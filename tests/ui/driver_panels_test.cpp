@@ -1,3 +1,4 @@
+#include "tests/ui/dialog_answers.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/devices_panel.h"
 #include "ui/panels/jit_panel.h"
@@ -11,7 +12,6 @@
 #include <QJsonDocument>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QTableWidget>
 #include <QTreeWidget>
 
@@ -20,13 +20,6 @@ namespace warpdesk::test {
 /// The panels that show the driver: on this machine's GPU if it has one, else on the recorded driver of tests/doubles.
 class DriverPanelsTest : public QObject {
     Q_OBJECT
-
-    static void press(const QWidget& panel, const QString& title) {
-        const QList<QPushButton*> buttons = panel.findChildren<QPushButton*>();
-        const auto found = std::ranges::find(buttons, title, &QPushButton::text);
-        QVERIFY2(found != buttons.end(), qPrintable(title));
-        (*found)->click();
-    }
 
     static void enlarge(WindowFixture& ui, const Panel& panel, int height) {
         ui.window.resizeDocks({qobject_cast<QDockWidget*>(panel.parentWidget())}, {height}, Qt::Vertical);
@@ -53,7 +46,7 @@ private Q_SLOTS:
         WindowFixture ui;
         QVERIFY(ui.open(sourcePath("resources/examples/saxpy.cu")));
         const Gpu gpu = ui.workspace.machine.environment()->cuda.gpus.value(0);
-        const DevicesPanel& panel = ui.panel<DevicesPanel>();
+        auto& panel = ui.panel<DevicesPanel>();
         const auto& tree = ui.named<QTreeWidget>("Devices");
         const auto item = [&](const char* label) {
             return tree.findItems(label, Qt::MatchExactly | Qt::MatchRecursive).value(0);
@@ -67,9 +60,9 @@ private Q_SLOTS:
         QTest::keyClicks(&ui.named<QLineEdit>("Search the devices"), "l2 cache");
         WindowFixture::settle();
         QVERIFY(!item("L2 cache")->isHidden() && !item("cuda:0")->isHidden() && item("Warp size")->isHidden());
-        press(panel, "Copy as Text");
+        QVERIFY(clickButton(panel, "Copy as Text"));
         QVERIFY(QApplication::clipboard()->text().contains(gpu.uuid));
-        press(panel, "Copy as JSON");
+        QVERIFY(clickButton(panel, "Copy as JSON"));
         QCOMPARE(QJsonDocument::fromJson(QApplication::clipboard()->text().toUtf8())["devices"][0]["name"].toString(),
                  gpu.name);
 
@@ -114,7 +107,7 @@ private Q_SLOTS:
         QTest::keyClicks(&ui.named<QComboBox>("Assembler"), "D");
         QVERIFY(ui.waitUntilIdle());
         QVERIFY(ui.panel<JitPanel>().message().contains("ptxas assembles without one"));
-        press(ui.panel<JitPanel>(), "Use ptxas");
+        QVERIFY(clickButton(ui.panel<JitPanel>(), "Use ptxas"));
         QVERIFY(ui.waitUntilIdle());
         QVERIFY(ui.latest().ok());
         QCOMPARE(ui.named<QComboBox>("Assembler").currentText(), "ptxas");

@@ -89,6 +89,14 @@ private Q_SLOTS:
         QVERIFY(!isLit("[%at], %x", 2));
     }
 
+    void aLabelIsNotTakenForTheEndOfAnother() {
+        CodeView view(Syntax::Ptx);
+        view.setContent("LOOP: nop;\nnop;\nnop;\nINNER_LOOP: nop;\nbra LOOP;\n");
+        Q_EMIT view.SCN_HOTSPOTRELEASECLICK(view.length() - 4, 0);
+        view.goToLine(5);
+        QTRY_COMPARE(view.cursorLine(), 1);
+    }
+
     void aPlantedSpillIsMarkedOnItsLine() {
         WindowFixture ui;
         QVERIFY(

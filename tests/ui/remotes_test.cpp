@@ -1,4 +1,5 @@
 #include "tests/support/builds.h"
+#include "tests/ui/dialog_answers.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/devices_panel.h"
 #include "ui/panels/remotes_dialog.h"
@@ -7,7 +8,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QPushButton>
 #include <QSignalSpy>
 #include <QTreeWidget>
 
@@ -20,11 +20,8 @@ class RemotesTest : public QObject {
     const QString withGpu_ =
         "env " + shellQuoted("LD_LIBRARY_PATH=" + QCoreApplication::applicationDirPath() + "/../doubles");
 
-    static void press(const QWidget& within, const QString& title) {
-        for (QPushButton* button : within.findChildren<QPushButton*>())
-            if (button->text().remove('&') == title && button->isEnabled())
-                return button->click();
-        QFAIL(qPrintable("No such button is enabled: " + title));
+    static void press(QWidget& within, const QString& title) {
+        QVERIFY2(clickButton(within, title), qPrintable(title));
     }
 
     static RemotesDialog& openDialog(WindowFixture& ui) {
@@ -102,6 +99,25 @@ private Q_SLOTS:
         const QList<RemoteState>& all = ui.workspace.machine.remotes().all();
         QCOMPARE(all.size(), 2);
         QCOMPARE(all[0].remote.name + ' ' + all[1].remote.name, "renamed other");
+    }
+
+    void twoWindowsKeepEachOthersRemotes() {
+        const Files home;
+        QSettings settings(home.path("settings.ini"), QSettings::IniFormat);
+        WorkerPool unused({});
+        QVERIFY(Remotes(settings, unused).save({"old", "ssh old"}));
+        Remotes one(settings, unused);
+        Remotes two(settings, unused);
+        QVERIFY(one.save({"first", "ssh first"}));
+        QVERIFY(two.save({"second", "ssh second"}));
+        QVERIFY(one.save({"renamed", "ssh first"}, "first"));
+        two.remove("old");
+
+        const Remotes next(settings, unused);
+        QStringList names;
+        for (const RemoteState& state : next.all())
+            names.append(state.remote.name);
+        QCOMPARE(names, QStringList({"renamed", "second"}));
     }
 
     void theWindowWorksWhileAJobIsQueued() {

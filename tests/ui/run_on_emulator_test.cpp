@@ -1,4 +1,5 @@
 #include "core/workflow/examples.h"
+#include "tests/core/device/driver_double.h"
 #include "tests/ui/run_fixture.h"
 #include "ui/panels/launch_panel.h"
 #include "ui/panels/profile_panel.h"
@@ -92,6 +93,17 @@ private Q_SLOTS:
             ui.screenshot(fill("profile-%1", conflictedLines.size()));
         }
         QCOMPARE(conflictedLines, QList<qsizetype>({1, 0}));
+    }
+
+    void theChoiceOfTheEmulatorIsRemembered() {
+        const DriverDouble withGpu;
+        RunFixture ui;
+        QVERIFY(ui.waitUntilIdle());
+        QVERIFY(ui.workspace.launches->device()->device.kind == RunDevice::Kind::Cuda);
+        ui.choose("Device", "Emulator");
+        const Workspace next(ui.settings);
+        QTRY_VERIFY_WITH_TIMEOUT(next.machine.isKnown(), 60'000);
+        QVERIFY(next.launches->device()->device.kind == RunDevice::Kind::Emulator);
     }
 
     void aStoppedRunIsFollowedByAGoodOne() {

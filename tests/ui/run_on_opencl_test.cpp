@@ -10,7 +10,6 @@
 #include <QComboBox>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QLabel>
 #include <QPlainTextEdit>
 #include <QTableView>
 #include <QTreeWidget>
@@ -105,12 +104,7 @@ private Q_SLOTS:
         RunFixture ui;
         QVERIFY(ui.openText("scale.cl", scale));
         fillInTheForm(ui);
-        const auto shownProblems = [&] {
-            QString all;
-            for (const QLabel* label : ui.panel<LaunchPanel>().findChildren<QLabel*>())
-                all += label->isVisible() ? label->text() : QString();
-            return all;
-        };
+        const auto shownProblems = [&] { return visibleLabels(ui.panel<LaunchPanel>()); };
         ui.fillIn("Block", "0");
         QVERIFY(shownProblems().contains("above zero"));
         ui.fillIn("Block", "64");

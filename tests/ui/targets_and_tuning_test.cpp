@@ -7,7 +7,6 @@
 #include "ui/shell/options_dialog.h"
 
 #include <QCheckBox>
-#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
@@ -23,13 +22,6 @@ class TargetsAndTuningTest : public QObject {
     static QCheckBox& box(WindowFixture& ui, const QString& text) {
         const QList<QCheckBox*> boxes = ui.window.findChildren<QCheckBox*>();
         return **std::ranges::find_if(boxes, [&](const QCheckBox* one) { return one->text().startsWith(text); });
-    }
-
-    static QString visibleLabels(const QWidget& panel) {
-        QString text;
-        for (const QLabel* label : panel.findChildren<QLabel*>())
-            text += label->isVisible() ? label->text() + '\n' : QString();
-        return text;
     }
 
 private Q_SLOTS:
@@ -53,12 +45,17 @@ private Q_SLOTS:
         QVERIFY(ui.waitUntilIdle());
 
         ui.panel<TargetsPanel>();
-        const auto& table = ui.named<QTreeWidget>("Targets");
+        auto& table = ui.named<QTreeWidget>("Targets");
         QCOMPARE(table.topLevelItemCount(), 2);
         QCOMPARE(table.topLevelItem(0)->text(1), "sm_80");
         QCOMPARE(table.topLevelItem(1)->text(2).toInt(),
                  buildFile(samplePath("saxpy.cu")).kernels.first().resources->registers);
         ui.screenshot("targets");
+
+        QVERIFY(ui.latest().architecture == Architecture{80});
+        table.setCurrentItem(table.topLevelItem(1));
+        QTest::keyClick(&table, Qt::Key_Return);
+        QVERIFY(ui.latest().architecture == Architecture{90});
     }
 
     void platformsAreTicked() {

@@ -3,6 +3,7 @@
 #include "ui/panels/ptx_panel.h"
 #include "ui/shell/editor_area.h"
 
+#include <QLabel>
 #include <QMenuBar>
 
 namespace warpdesk::test {
@@ -72,6 +73,13 @@ void WindowFixture::screenshot(const QString& name) {
     const QString folder = qEnvironmentVariable("WARPDESK_SCREENSHOTS");
     if (!folder.isEmpty() && !window.grab().save(folder + '/' + name + ".png"))
         qFatal("Cannot save a screenshot in %s.", qPrintable(folder));
+}
+
+QString visibleLabels(const QWidget& parent) {
+    QString text;
+    for (const QLabel* label : parent.findChildren<QLabel*>())
+        text += label->isVisible() ? label->text() + '\n' : QString();
+    return text;
 }
 
 } // namespace warpdesk::test

@@ -54,4 +54,7 @@ struct WindowFixture {
     static void settle();
 };
 
+/// The text of each label on show in `parent`, a line each.
+[[nodiscard]] QString visibleLabels(const QWidget& parent);
+
 } // namespace warpdesk::test

@@ -336,7 +336,8 @@ void CodeView::followLabel(int position) {
     const auto [label, line] = wordAt(position);
     const QByteArray definition = label + ':';
     const auto search = [&](int from, int to) {
-        send(SCI_SETSEARCHFLAGS, SCFIND_MATCHCASE);
+        // Or LOOP would lead to INNER_LOOP.
+        send(SCI_SETSEARCHFLAGS, SCFIND_MATCHCASE | SCFIND_WORDSTART);
         send(SCI_SETTARGETRANGE, from, to);
         return static_cast<int>(
             SendScintilla(SCI_SEARCHINTARGET, static_cast<uintptr_t>(definition.size()), definition.constData()));

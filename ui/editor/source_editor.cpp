@@ -2,6 +2,7 @@
 
 #include "core/inspect/pressure.h"
 #include "core/ptx/edit.h"
+#include "ui/editor/call_help.h"
 #include "ui/editor/edit_tracker.h"
 #include "ui/editor/preferences.h"
 #include "ui/editor/typing_aid.h"
@@ -112,10 +113,7 @@ void SourceEditor::restyle() {
         const int offset = static_cast<int>(severity);
         defineMark(icon(severity), offset);
         indicatorDefine(severity == Severity::Note ? DotsIndicator : SquiggleIndicator, FirstFreeIndicator + offset);
-        setIndicatorForegroundColor(severity == Severity::Error     ? colours.error
-                                    : severity == Severity::Warning ? colours.warning
-                                                                    : colours.accent,
-                                    FirstFreeIndicator + offset);
+        setIndicatorForegroundColor(colours.*colourOf(severity), FirstFreeIndicator + offset);
     }
     defineMark(icon("spill", &Theme::error), spillMark);
     SendScintilla(SCI_STYLESETFORE, annotationStyle, colours.error);
@@ -256,13 +254,13 @@ void SourceEditor::showBands() {
 
 void SourceEditor::showPressure() {
     const auto sass = workspace_.inspection.sass();
-    const Kernel* kernel = sass ? workspace_.inspection.kernelIn(sass->of) : nullptr;
-    const SassFunction* function = kernel != nullptr ? sass->code.find(kernel->name) : nullptr;
+    const SassFunction* function = workspace_.inspection.selectedSass();
     const bool isUsable = function != nullptr && !workspace_.builder.isStale(sass->of);
     markerDeleteAll(FirstFreeMarker + spillMark);
 
     QHash<int, Gauge> gauges;
     if (isUsable) {
+        const Kernel* kernel = workspace_.inspection.kernelIn(sass->of);
         const QString file = pathIn(*sass->of.build);
         const auto most = static_cast<float>(std::max(1, kernel->resources.value_or(Resources()).registers));
         const QMap<int, int> peaks = peakRegistersByLine(*function, file);

@@ -1,6 +1,7 @@
 #include "ui/editor/typing_aid.h"
 
 #include "ui/editor/code_view.h"
+#include "ui/editor/cursor_context.h"
 #include "ui/editor/preferences.h"
 #include "ui/theme/plain_text.h"
 #include "ui/workspace/document.h"

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/editor/vocabulary.h"
+#include "ui/editor/call_help.h"
+#include "ui/editor/completion.h"
 
 #include <QObject>
 

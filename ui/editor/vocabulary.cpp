@@ -1,176 +1,46 @@
 #include "ui/editor/vocabulary.h"
 
-#include "core/inspect/reference.h"
-#include "ui/editor/vocabulary_tables.h"
-
-#include <QRegularExpression>
+#include "core/base/table.h"
 
 namespace warpdesk {
 namespace {
 
-QString withoutComments(QString text) {
-    static const QRegularExpression comment(R"(//[^\n]*|/\*(?:[^*]++|\*(?!/))*+\*/|"(?:[^"\\\n]++|\\.)*+")");
-    return text.replace(comment, " ");
+QMap<QString, KnownWord> readBuiltIns(const QString& language) {
+    QMap<QString, KnownWord> words;
+    for (const TableRow& row : readTable(":/reference/built-ins.tsv"))
+        if (row["languages"].contains(language))
+            for (const QString& name : row["names"].split(' '))
+                words.insert(name, {row.value("form").replace('$', name), row["summary"]});
+    return words;
 }
 
-bool isWordCharacter(Language language, QChar character) {
-    return character.isLetterOrNumber() || character == '_' ||
-           (language == Language::Ptx && QStringView(u"%$.").contains(character));
+QMap<QString, KnownWord> readPtxWords() {
+    QMap<QString, KnownWord> words;
+    for (const TableRow& row : readTable(":/reference/ptx.tsv"))
+        words.insert(row["name"], {.summary = row["summary"]});
+    for (const TableRow& row : readTable(":/reference/ptx-operands.tsv")) {
+        for (const QString& name : row["names"].split(' ')) {
+            words[name].form = row["operands"];
+            words[name].modifiers = row["modifiers"].split(' ', Qt::SkipEmptyParts);
+        }
+    }
+    return words;
 }
 
-/// The statement that the cursor is in, from its opcode on.
-QString lastStatement(const QString& before) {
-    static const QRegularExpression lead(R"(\A(?:.*;)?[\s{}]*(?:[\w$]+:(?!:)\s*)?(?:@!?[%\w$]+\s+)?)");
-    return before.sliced(before.lastIndexOf('\n') + 1).remove(lead);
+} // namespace
+
+const QMap<QString, KnownWord>& knownWords(Language language) {
+    static const auto cuda = readBuiltIns("cuda");
+    static const auto openCl = readBuiltIns("opencl");
+    static const auto ptx = readPtxWords();
+    return language == Language::Ptx ? ptx : language == Language::OpenCl ? openCl : cuda;
 }
 
-/// That of the longest known prefix which has operands.
 KnownWord instructionOf(QString opcode) {
     const auto& words = knownWords(Language::Ptx);
     while (!opcode.isEmpty() && words.value(opcode).form.isEmpty())
         opcode.truncate(std::max<qsizetype>(0, opcode.lastIndexOf('.')));
     return words.value(opcode);
-}
-
-/// `typed` with its last part made each modifier that fits.
-void addModifiers(const QString& typed, QMap<QString, QString>& found) {
-    const QString head = typed.left(typed.lastIndexOf('.') + 1);
-    const QStringList modifiers =
-        head == "." ? knownWords(Language::Ptx)["mov"].modifiers : instructionOf(head).modifiers;
-    for (const QString& modifier : modifiers)
-        if (const QString word = head + modifier; !head.isEmpty() && word.startsWith(typed))
-            found.insert(word, lookUpPtx(word).value_or(ReferenceEntry()).summary);
-}
-
-void addOwnWords(Language language, const QString& text, const QString& typed, QMap<QString, QString>& found) {
-    const QString pattern =
-        language == Language::Ptx ? R"((?<![\w%$.])(?=%1)[A-Za-z_%$][\w$.]+)" : R"(\b(?=%1)[A-Za-z_]\w+)";
-    const QRegularExpression name(pattern.arg(QRegularExpression::escape(typed)),
-                                  QRegularExpression::CaseInsensitiveOption);
-    for (const auto& match : name.globalMatch(text))
-        found.insert(match.captured(), {});
-}
-
-/// Splits `list`, which is what stands between `open` and `close`, at the commas that no bracket holds.
-CallHelp splitAtArgument(const QString& open, const QString& list, const QString& close, qsizetype index) {
-    qsizetype begin = 0;
-    qsizetype end = 0;
-    for (int depth = 0; end < list.size(); ++end) {
-        depth += QStringView(u"([{<").contains(list[end]) ? 1 : QStringView(u")]}>").contains(list[end]) ? -1 : 0;
-        if (list[end] != ',' || depth != 0)
-            continue;
-        if (index == 0)
-            break;
-        --index;
-        begin = end + 1;
-    }
-    if (index > 0 && !list.endsWith("..."))
-        begin = end;
-    return {open + list.first(begin), list.sliced(begin, end - begin), list.sliced(end) + close};
-}
-
-/// The text before the innermost bracket that is still open, and the commas since. Nothing outside a call.
-std::optional<std::pair<QString, qsizetype>> openCall(const QString& text) {
-    qsizetype commas = 0;
-    int depth = 0;
-    for (qsizetype at = text.size() - 1; at >= 0 && !QStringView(u";{}").contains(text[at]); --at) {
-        depth += text[at] == ')' ? 1 : text[at] == '(' ? -1 : 0;
-        if (depth < 0)
-            return std::pair(text.first(at), commas);
-        if (text[at] == ',' && depth == 0)
-            ++commas;
-    }
-    return std::nullopt;
-}
-
-/// "float dot(float3 a, float3 b)" or "MAX(a, b)", as the file declares it.
-QString ownDeclaration(const QString& name, const QString& text) {
-    const QString parameters = R"(\((?:[^(){};]++|\([^(){};]*+\))*+\))";
-    const QRegularExpression declaration(fill(
-        R"(#[ \t]*define[ \t]+(%1%2)|\b(?!return\b|else\b)(\w+>?[\s*&]+(?:__\w+__\([^()]*\)\s+)?%1\s*%2)\s*(?:const\s*)?[{;])",
-        name, parameters));
-    const auto match = declaration.match(text);
-    static const QRegularExpression attribute(R"(__\w+__\([^()]*\))");
-    return QString(match.captured(1) + match.captured(2)).remove(attribute).simplified();
-}
-
-std::optional<CallHelp> functionHelp(Language language, const QString& before, const QString& after) {
-    static const QRegularExpression templateOrLaunch(R"(\s*(<[^;(){}]*>)?\s*(<<<[^;]*>>>)?\s*\z)");
-    constexpr qsizetype longestCall = 2000;
-    const auto call = openCall(withoutComments(before.right(longestCall)));
-    if (!call)
-        return std::nullopt;
-    const QString name = typedWord(language, call->first.right(200).remove(templateOrLaunch));
-    if (name.isEmpty() || QStringList{"if", "for", "while", "switch", "return", "sizeof"}.contains(name))
-        return std::nullopt;
-    // The statement at the cursor is left out: a declaration that is being typed needs no help.
-    const QString others = before.left(before.lastIndexOf('\n') + 1) + ";\n" + after.mid(after.indexOf('\n'));
-    const QString own = ownDeclaration(name, withoutComments(others));
-    const KnownWord word = own.isEmpty() ? knownWords(language).value(name) : KnownWord{own};
-    const qsizetype open = word.form.indexOf('(') + 1;
-    if (open == 0)
-        return std::nullopt;
-    CallHelp help = splitAtArgument(word.form.first(open), word.form.sliced(open).chopped(1), ")", call->second);
-    help.summary = word.summary;
-    return help;
-}
-
-std::optional<CallHelp> instructionHelp(const QString& before) {
-    const QString statement = lastStatement(before).replace('\t', ' ');
-    const QString opcode = statement.section(' ', 0, 0);
-    const auto entry = lookUpPtx(opcode);
-    if (!entry || opcode == statement || opcode.startsWith('.') || statement.contains("//"))
-        return std::nullopt;
-    static const QRegularExpression group(R"(\{[^}]*\}?|\[[^\]]*\]?)");
-    CallHelp help =
-        splitAtArgument(opcode + ' ', instructionOf(opcode).form, {}, QString(statement).remove(group).count(','));
-    help.summary = entry->summary;
-    return help;
-}
-
-} // namespace
-
-QString typedWord(Language language, const QString& before) {
-    qsizetype start = before.size();
-    while (start > 0 && isWordCharacter(language, before[start - 1]))
-        --start;
-    return before.sliced(start);
-}
-
-Completions completionsAt(Language language, const QString& before, const QString& after) {
-    const QString typed = typedWord(language, before);
-    if (!typed.isEmpty() && typed.front().isDigit())
-        return {typed};
-    const QString lead = before.chopped(typed.size());
-    const bool isPtx = language == Language::Ptx;
-    const bool isOpcode = isPtx && lastStatement(before) == typed;
-    QMap<QString, QString> found;
-    addOwnWords(language, withoutComments(lead + ' ' + after), typed, found);
-    if (isPtx)
-        addModifiers(typed, found);
-    // A member is never a built-in, and an operand never an instruction.
-    if (isPtx ? isOpcode || typed.startsWith('%') || typed.startsWith('.')
-              : !lead.endsWith('.') && !lead.endsWith("->"))
-        for (const auto& [word, known] : knownWords(language).asKeyValueRange())
-            if (word.startsWith(typed, Qt::CaseInsensitive))
-                found.insert(word, isPtx || known.form.isEmpty() ? known.summary : known.form + '\n' + known.summary);
-    Completions completions{typed};
-    for (const auto& [word, help] : found.asKeyValueRange())
-        completions.choices.append({word, help});
-    std::ranges::stable_partition(completions.choices,
-                                  [&](const Completion& one) { return one.word.startsWith(typed); });
-    return completions;
-}
-
-std::optional<CallHelp> callHelpAt(Language language, const QString& before, const QString& after) {
-    return language == Language::Ptx ? instructionHelp(before) : functionHelp(language, before, after);
-}
-
-std::optional<CallHelp> builtInHelp(Language language, const QString& name) {
-    const KnownWord word = language != Language::Ptx ? knownWords(language).value(name) : KnownWord();
-    if (word.summary.isEmpty())
-        return std::nullopt;
-    return CallHelp{.argument = word.form.isEmpty() ? name : word.form, .summary = word.summary};
 }
 
 } // namespace warpdesk

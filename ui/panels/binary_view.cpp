@@ -5,17 +5,16 @@
 #include "core/inspect/sass_cache.h"
 #include "ui/editor/sass_gauges.h"
 #include "ui/panels/cudafy_view.h"
+#include "ui/panels/layouts.h"
 #include "ui/panels/load_grid.h"
+#include "ui/panels/table.h"
 #include "ui/theme/plain_text.h"
 
 #include <QComboBox>
 #include <QFileInfo>
-#include <QHeaderView>
 #include <QLineEdit>
 #include <QSplitter>
 #include <QTabWidget>
-#include <QTreeWidget>
-#include <QVBoxLayout>
 
 namespace warpdesk {
 namespace {
@@ -66,9 +65,7 @@ void BinaryView::buildBrowser() {
 
     kernels_ = makeTable({"Kernel", "Registers", "Shared", "Stack"});
     kernels_->setObjectName("kernels");
-    kernels_->header()->setStretchLastSection(false);
-    kernels_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    kernels_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    stretchColumn(*kernels_, 0);
     code_ = new CodeView(Syntax::Sass);
     code_->setAccessibleName("Code of the kernel");
     loadGrid_ = new LoadGrid;
@@ -80,13 +77,7 @@ void BinaryView::buildBrowser() {
     caption_->setAlignment(Qt::AlignTop);
     caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     caption_->setFixedHeight((3 * fontMetrics().lineSpacing()) + 8);
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(caption_);
-    layout->addWidget(code_);
-    tabs->addTab(page, "Code");
+    tabs->addTab(makeStack({caption_, code_}, code_), "Code");
     tabs->addTab(loadGrid_, "Will It Load?");
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
@@ -181,8 +172,7 @@ void BinaryView::showKernels(const Unpacked& unpacked) {
             cells << toString(figures->registers) << byteSize(figures->sharedBytes) << byteSize(figures->stackBytes);
         QTreeWidgetItem* row = rows.emplace_back(new QTreeWidgetItem(cells));
         row->setToolTip(0, plainToolTip(fill("%1\nDirectives: %2", cells.first(), kernel.directives)));
-        for (int column = 1; column < cells.size(); ++column)
-            row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+        alignRight(*row, 1, kernels_->columnCount() - 1);
     }
     kernels_->addTopLevelItems(rows);
     for (int column = 1; column < kernels_->columnCount(); ++column)

@@ -5,6 +5,7 @@
 
 class QComboBox;
 class QLineEdit;
+class QTreeWidget;
 
 namespace warpdesk {
 

@@ -3,15 +3,16 @@
 #include "core/launch/npy.h"
 #include "ui/panels/buffer_model.h"
 #include "ui/panels/buffer_plot.h"
+#include "ui/panels/combo_boxes.h"
 #include "ui/panels/form_fields.h"
 #include "ui/panels/heat_map.h"
-#include "ui/panels/kernel_picker.h"
+#include "ui/panels/layouts.h"
 #include "ui/panels/optional_spin_box.h"
+#include "ui/panels/save_dialog.h"
 #include "ui/theme/theme.h"
 #include "ui/workspace/runner.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -57,11 +58,7 @@ BufferPanel::BufferPanel(Workspace& workspace)
     row->addWidget(columns_);
     row->addWidget(element_, 1);
     auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(views_, 1);
-    layout->addLayout(row);
+    stack(*content, {views_}, views_)->addLayout(row);
     setContent(content);
 
     connect(picker_, &QComboBox::activated, this, [&runner](int index) {
@@ -70,7 +67,7 @@ BufferPanel::BufferPanel(Workspace& workspace)
     });
     connect(saveAs, &QAction::triggered, this, [this, &runner] {
         askWhereToSave(*this, "Save the Buffer",
-                       fill("%1/%2.npy", this->workspace().launches->folder(), runner.buffer()->name),
+                       fill("%1/%2.npy", this->workspace().launches->folderForResults(), runner.buffer()->name),
                        {"NumPy arrays (*.npy)"}, [this](const QString& path) { save(path); });
     });
     connect(element_, &QLineEdit::textEdited, this, [this, &runner] {

@@ -1,12 +1,12 @@
 #include "ui/panels/cudafy_view.h"
 
 #include "ui/editor/code_view.h"
+#include "ui/panels/layouts.h"
 #include "ui/panels/panel.h"
+#include "ui/panels/table.h"
 
 #include <QPushButton>
 #include <QSplitter>
-#include <QTreeWidget>
-#include <QVBoxLayout>
 
 namespace warpdesk {
 
@@ -27,9 +27,7 @@ CudafyView::CudafyView(const CudafyModule& module, const QString& stem, Document
     splitter->addWidget(code_);
     splitter->setStretchFactor(1, 1);
     splitter->setSizes({220, 400});
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(splitter);
+    stack(*this, {splitter});
 
     const auto open = [this, &documents] {
         if (const auto text = texts_.constFind(parts_->currentItem()); text != texts_.constEnd())

@@ -2,6 +2,7 @@
 
 #include "core/workflow/reports.h"
 #include "ui/panels/remotes_dialog.h"
+#include "ui/panels/table.h"
 #include "ui/theme/plain_text.h"
 #include "ui/workspace/remotes.h"
 
@@ -10,7 +11,6 @@
 #include <QJsonDocument>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QTreeWidget>
 
 namespace warpdesk {
 namespace {

@@ -3,6 +3,7 @@
 #include "ui/panels/panel.h"
 
 class QLineEdit;
+class QTreeWidget;
 
 namespace warpdesk {
 

@@ -3,12 +3,12 @@
 #include "core/inspect/sass_cache.h"
 #include "ui/editor/diff_view.h"
 #include "ui/panels/kernel_picker.h"
+#include "ui/panels/layouts.h"
 #include "ui/theme/plain_text.h"
 
 #include <QFileInfo>
 #include <QSplitter>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace warpdesk {
 namespace {
@@ -16,14 +16,6 @@ namespace {
 // The choices of baseline. The build's targets count from 0.
 constexpr int previousBuildChoice = -1;
 constexpr int pinnedBuildChoice = -2;
-
-QLabel* makeClippedLabel(bool isDim) {
-    QLabel* label = plainLabel({}, isDim);
-    label->setWordWrap(false);
-    label->setIndent(6);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    return label;
-}
 
 QString titleOfBuild(const Build& build) {
     QStringList parts{QFileInfo(build.file).fileName(), build.targetName(), build.translatedBy, build.assembledBy};
@@ -65,7 +57,7 @@ Result<KernelDiff> diffOfBuilds(const Build& before, const Build& after, const Q
 
 DiffPanel::DiffPanel(Workspace& workspace)
     : Panel(workspace), against_(new QComboBox), language_(new QComboBox), pin_(new QToolButton),
-      summary_(makeClippedLabel(false)), before_(new DiffView(DiffView::Side::Before)),
+      summary_(clippedLabel()), before_(new DiffView(DiffView::Side::Before)),
       after_(new DiffView(DiffView::Side::After)) {
     against_->setObjectName("against");
     against_->setToolTip("What to compare the current build with");
@@ -78,6 +70,7 @@ DiffPanel::DiffPanel(Workspace& workspace)
     pin_->setToolTip("Keep the current build as the baseline");
     summary_->setObjectName("summary");
     summary_->setWordWrap(true);
+    summary_->setIndent(6);
     addTool(new KernelPicker(workspace.inspection), 1);
     for (QWidget* tool : std::initializer_list<QWidget*>{language_, against_, pin_})
         addTool(tool);
@@ -95,13 +88,9 @@ DiffPanel::DiffPanel(Workspace& workspace)
     auto* sides = new QSplitter;
     sides->setChildrenCollapsible(false);
     for (std::size_t index = 0; DiffView * view : {before_, after_}) {
-        auto* side = new QWidget;
-        auto* layout = new QVBoxLayout(side);
-        layout->setContentsMargins({});
-        layout->setSpacing(2);
-        layout->addWidget(titles_.at(index++) = makeClippedLabel(true));
-        layout->addWidget(view, 1);
-        sides->addWidget(side);
+        QLabel* title = titles_.at(index++) = clippedLabel({}, true);
+        title->setContentsMargins(6, 0, 0, 2);
+        sides->addWidget(makeStack({title, view}, view));
         connect(view, &DiffView::scrolled, view == before_ ? after_ : before_, &DiffView::followScroll);
     }
     setContent(sides);

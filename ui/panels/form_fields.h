@@ -17,10 +17,6 @@ namespace warpdesk {
 /// For the path of a .npy file, with a button to browse. Browsing counts as typing, of a path relative to `folder`.
 [[nodiscard]] QLineEdit* makeNpyField(const QString& accessibleName, const QString& folder);
 
-/// Asks without blocking. A name that is typed with no ending gets that of the chosen filter.
-void askWhereToSave(QWidget& parent, const QString& title, const QString& suggestion, const QStringList& filters,
-                    const std::function<void(const QString& path)>& save);
-
 /// Hidden until it has a problem to show.
 [[nodiscard]] QLabel* makeProblemLabel();
 void showProblem(QLabel& label, const QString& problem);

@@ -3,8 +3,8 @@
 #include "core/arch/catalog.h"
 #include "core/arch/hardware_limits.h"
 #include "core/base/demangle.h"
+#include "ui/panels/fix_button.h"
 #include "ui/panels/optional_spin_box.h"
-#include "ui/panels/problems_panel.h"
 #include "ui/panels/report_view.h"
 
 #include <QBoxLayout>

@@ -10,10 +10,8 @@ namespace warpdesk {
 QWidget* makeJobProgress(DeviceJob& job) {
     constexpr int steps = 1000;
     auto* strip = new QWidget;
-    QLabel* activity = plainLabel({}, true);
-    activity->setWordWrap(false);
+    QLabel* activity = clippedLabel({}, true);
     activity->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    activity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* bar = new QProgressBar;
     bar->setAccessibleName("Progress");
     bar->setFixedSize(140, 10);

@@ -1,12 +1,12 @@
 #include "ui/panels/kernel_panel.h"
 
 #include "ui/panels/kernel_picker.h"
+#include "ui/panels/layouts.h"
+#include "ui/panels/table.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
+#include "ui/workspace/launches.h"
 
-#include <QHeaderView>
-#include <QTreeWidget>
-#include <QVBoxLayout>
 
 namespace warpdesk {
 namespace {
@@ -23,17 +23,9 @@ KernelPanel::KernelPanel(Workspace& workspace)
     addTool(new KernelPicker(workspace.inspection), 1);
     table_->setAccessibleName("Kernel figures");
     table_->setHeaderHidden(true);
-    table_->header()->setStretchLastSection(false);
-    table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    stretchColumn(*table_, 0);
     origin_->setMargin(4);
-    auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(table_, 1);
-    layout->addWidget(origin_);
-    setContent(content);
+    setContent(makeStack({table_, origin_}, table_));
     connect(&workspace.inspection, &Inspection::changed, this, &KernelPanel::scheduleRefresh);
 }
 
@@ -93,7 +85,7 @@ void KernelPanel::addResources(const Resources& now, const std::optional<Resourc
         auto* item = new QTreeWidgetItem(
             table_, {label, isCount ? toString(value) : fill("%1 B", value),
                      growth == 0 ? QString() : fill("%1%2", growth > 0 ? "▲" : "▼", std::abs(growth))});
-        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        alignRight(*item, 1, 1);
         item->setForeground(2, growth > 0 ? theme().warning : theme().good);
         item->setToolTip(2, "The change since the build before");
         if (value > 0 && (member == &Resources::spillStores || member == &Resources::spillLoads))
@@ -104,7 +96,7 @@ void KernelPanel::addResources(const Resources& now, const std::optional<Resourc
 void KernelPanel::addSignature(const Kernel& kernel) {
     const auto addRow = [this](const QString& label, const QString& value) {
         auto* item = new QTreeWidgetItem(table_, {label, value});
-        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        alignRight(*item, 1, 1);
         item->setToolTip(0, plainToolTip(label));
         item->setFirstColumnSpanned(value.isEmpty());
     };
@@ -125,11 +117,11 @@ void KernelPanel::addSignature(const Kernel& kernel) {
         if (const auto& value = kernel.tuning.applied.*member)
             addRow(fill(".%1", directive), toString(*value));
     });
-    if (!kernel.parameters.isEmpty())
+    const QList<Slot>& parameters = workspace().launches->signature().parameters;
+    if (!parameters.isEmpty())
         addHeading("Parameters");
-    for (const Parameter& parameter : kernel.parameters)
-        addRow(fill("%1  .%2", QString(parameter.name).remove(kernel.name + '_'), parameter.type),
-               fill("%1 B", parameter.size));
+    for (const Slot& parameter : parameters)
+        addRow(fill("%1 %2", parameter.declaredType, parameter.name), fill("%1 B", parameter.size));
 }
 
 } // namespace warpdesk

@@ -2,6 +2,8 @@
 
 #include "ui/panels/panel.h"
 
+class QTreeWidget;
+
 namespace warpdesk {
 
 /// The selected kernel's figures, how they changed with the last build, and its signature.

@@ -3,6 +3,7 @@
 #include "ui/panels/argument_editor.h"
 #include "ui/panels/form_fields.h"
 #include "ui/panels/kernel_picker.h"
+#include "ui/panels/layouts.h"
 #include "ui/theme/plain_text.h"
 #include "ui/workspace/runner.h"
 
@@ -10,12 +11,9 @@
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QScrollArea>
 
 namespace warpdesk {
 namespace {
-
-enum GroupingEntry { AutomaticGrouping, ImplicitGrouping, ExplicitGrouping };
 
 QFormLayout* makeForm() {
     auto* form = new QFormLayout;
@@ -90,12 +88,7 @@ LaunchPanel::LaunchPanel(Workspace& workspace)
     layout->addWidget(makeHeading("More"));
     layout->addLayout(addMore());
     layout->addStretch();
-    auto* scroller = new QScrollArea;
-    scroller->setAccessibleName("Launch");
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(content);
-    setContent(scroller);
+    setContent(makeScroller(content));
     setFocusProxy(grouping_);
 
     connect(workspace.launches.get(), &Launches::changed, this, &LaunchPanel::scheduleRefresh);
@@ -110,7 +103,8 @@ QFormLayout* LaunchPanel::addGrouping() {
     addSettings(LaunchSetting::Section::Grouping, *form);
     guard_->setToolTip("Add a bounds check to the PTX, so that the threads added by rounding up do nothing");
     form->addRow(guard_);
-    connect(grouping_, &QComboBox::activated, this, &LaunchPanel::chooseGrouping);
+    connect(grouping_, &QComboBox::activated, this,
+            [this](int index) { change([&](LaunchSpec& launch) { regroup(launch, static_cast<Grouping>(index)); }); });
     connect(guard_, &QCheckBox::clicked, this,
             [this](bool isOn) { change([&](LaunchSpec& launch) { launch.guard = isOn; }); });
     return form;
@@ -178,7 +172,10 @@ void LaunchPanel::makeSlotRows(const Signature& signature) {
     }
     constexpr qsizetype maxSymbols = 64;
     if (!signature.symbols.isEmpty())
-        slotRows_->addRow(makeHeading("Module variables"));
+        slotRows_->addRow(
+            makeHeading(signature.symbols.size() > maxSymbols
+                            ? fill("The first %1 of %2 module variables", maxSymbols, signature.symbols.size())
+                            : "Module variables"));
     for (const Slot& slot : signature.symbols.mid(0, maxSymbols)) {
         ArgumentEditor* editor = symbols_[slot.name] = new ArgumentEditor(slot, true, folder);
         addSlotRow(*slotRows_, slot, editor);
@@ -196,27 +193,6 @@ void LaunchPanel::makeSlotRows(const Signature& signature) {
                     setTabOrder(std::exchange(previous, field), field);
 }
 
-void LaunchPanel::chooseGrouping(int grouping) {
-    change([&](LaunchSpec& launch) {
-        // Each grouping starts out with the threads of the one before.
-        const Dim3 extent = launch.grid.value_or(launch.size.value_or(Dim3()));
-        const Dim3 block = launch.block.value_or(extent.y > 1 ? Dim3{16, 16} : Dim3{256});
-        const auto times = [](int a, int b) { return static_cast<int>(std::min<qint64>(qint64{a} * b, INT_MAX)); };
-        const auto cover = [](int length, int step) { return (length - 1) / step + 1; };
-        const Dim3 size =
-            launch.grid ? Dim3{times(extent.x, block.x), times(extent.y, block.y), times(extent.z, block.z)} : extent;
-        const bool isExplicit = grouping == ExplicitGrouping;
-        launch.block = grouping == AutomaticGrouping ? std::nullopt : std::optional(block);
-        launch.size = isExplicit ? std::nullopt : std::optional(size);
-        launch.grid.reset();
-        if (isExplicit) {
-            launch.grid = {cover(size.x, block.x), cover(size.y, block.y), cover(size.z, block.z)};
-            launch.guard = false;
-            launch.perThread.clear();
-        }
-    });
-}
-
 void LaunchPanel::change(const std::function<void(LaunchSpec&)>& edit) {
     workspace().launches->changeSpec(edit);
 }
@@ -225,17 +201,10 @@ void LaunchPanel::showSettings(const LaunchSpec& launch, bool dropsTyping) {
     // Emptying a field to type another value must not change the grouping.
     const bool isTyping = std::ranges::any_of(settings_, [](const SettingRow& row) { return row.field->hasFocus(); });
     if (!isTyping || dropsTyping)
-        grouping_->setCurrentIndex(launch.grid    ? ExplicitGrouping
-                                   : launch.block ? ImplicitGrouping
-                                                  : AutomaticGrouping);
-    const int grouping = grouping_->currentIndex();
+        grouping_->setCurrentIndex(static_cast<int>(groupingOf(launch)));
+    const auto grouping = static_cast<Grouping>(grouping_->currentIndex());
     for (const SettingRow& row : std::as_const(settings_)) {
-        const QString& label = row.setting.label;
-        row.form->setRowVisible(row.field, label == "Grid" ? grouping == ExplicitGrouping
-                                           : label == "Block"
-                                               ? grouping != AutomaticGrouping
-                                               : row.setting.section != LaunchSetting::Section::Grouping ||
-                                                     grouping != ExplicitGrouping);
+        row.form->setRowVisible(row.field, row.setting.groupings.contains(grouping));
         LaunchSpec typed = launch;
         const bool isValid = row.setting.store(typed, row.field->text().trimmed());
         if (isValid ? typed != launch : dropsTyping || !row.field->hasFocus()) {
@@ -243,7 +212,7 @@ void LaunchPanel::showSettings(const LaunchSpec& launch, bool dropsTyping) {
             showProblem(*row.problem, {});
         }
     }
-    guard_->setVisible(grouping != ExplicitGrouping);
+    guard_->setVisible(grouping != Grouping::Explicit);
     guard_->setChecked(launch.guard);
     cache_->setCurrentIndex(static_cast<int>(launch.cache));
     checks_->setCurrentIndex(static_cast<int>(launch.checks));

@@ -32,7 +32,6 @@ private:
     [[nodiscard]] QFormLayout* addMore();
     void addSettings(LaunchSetting::Section section, QFormLayout& form);
     void makeSlotRows(const Signature& signature);
-    void chooseGrouping(int grouping);
     void showSettings(const LaunchSpec& launch, bool dropsTyping);
     void change(const std::function<void(LaunchSpec&)>& edit);
 

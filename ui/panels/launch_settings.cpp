@@ -1,4 +1,5 @@
 #include "ui/panels/launch_settings.h"
+#include "core/launch/grouping.h"
 
 #include <QLocale>
 
@@ -8,6 +9,11 @@ namespace warpdesk {
 namespace {
 
 using Section = LaunchSetting::Section;
+
+LaunchSetting shownWith(const QList<Grouping>& groupings, LaunchSetting setting) {
+    setting.groupings = groupings;
+    return setting;
+}
 
 LaunchSetting dimensionSetting(LaunchSetting setting, std::optional<Dim3> LaunchSpec::* member) {
     setting.help += " Write X, X,Y or X,Y,Z, each above zero.";
@@ -50,19 +56,47 @@ LaunchSetting numberSetting(LaunchSetting setting, Field field) {
 
 } // namespace
 
+Grouping groupingOf(const LaunchSpec& launch) {
+    return launch.grid ? Grouping::Explicit : launch.block ? Grouping::Implicit : Grouping::Automatic;
+}
+
+void regroup(LaunchSpec& launch, Grouping grouping) {
+    const Dim3 extent = launch.grid.value_or(launch.size.value_or(Dim3()));
+    const Dim3 block = launch.block.value_or(extent.y > 1 ? Dim3{16, 16} : Dim3{256});
+    const auto times = [](int a, int b) { return static_cast<int>(std::min<qint64>(qint64{a} * b, INT_MAX)); };
+    const Dim3 size =
+        launch.grid ? Dim3{times(extent.x, block.x), times(extent.y, block.y), times(extent.z, block.z)} : extent;
+    const bool isExplicit = grouping == Grouping::Explicit;
+    launch.block = grouping == Grouping::Automatic ? std::nullopt : std::optional(block);
+    launch.size = isExplicit ? std::nullopt : std::optional(size);
+    launch.grid.reset();
+    if (isExplicit) {
+        launch.grid = gridCovering(size, block).value_or(Dim3());
+        launch.guard = false;
+        launch.perThread.clear();
+    }
+}
+
 QList<LaunchSetting> launchSettings() {
+    using enum Grouping;
     return {
-        dimensionSetting({Section::Grouping, "Size", {}, "The problem's size; the grid is rounded up to cover it."},
-                         &LaunchSpec::size),
-        dimensionSetting({Section::Grouping, "Grid", {}, "Blocks."}, &LaunchSpec::grid),
-        dimensionSetting({Section::Grouping, "Block", {}, "Threads in a block."}, &LaunchSpec::block),
-        {Section::Grouping, "Per thread", "1",
+        shownWith(
+            {Automatic, Implicit},
+            dimensionSetting({Section::Grouping, "Size", {}, "The problem's size; the grid is rounded up to cover it."},
+                             &LaunchSpec::size)),
+        shownWith({Explicit}, dimensionSetting({Section::Grouping, "Grid", {}, "Blocks."}, &LaunchSpec::grid)),
+        shownWith({Implicit, Explicit},
+                  dimensionSetting({Section::Grouping, "Block", {}, "Threads in a block."}, &LaunchSpec::block)),
+        {Section::Grouping,
+         "Per thread",
+         "1",
          "How many elements one thread takes in each dimension: numbers or the names of macros, such as WORK,WORK.",
          [](const LaunchSpec& launch) { return launch.perThread.join(','); },
          [](LaunchSpec& launch, const QString& text) {
              launch.perThread = QString(text).remove(' ').split(',', Qt::SkipEmptyParts);
              return true;
-         }},
+         },
+         {Automatic, Implicit}},
         numberSetting<double>({Section::Verify, "Relative error", "by type",
                                "The error allowed, as a fraction of the expected value, such as 1e-5."},
                               [](LaunchSpec& launch) -> auto& { return launch.tolerance.relative; }),

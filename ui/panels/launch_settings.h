@@ -6,6 +6,13 @@
 
 namespace warpdesk {
 
+/// In the order of the form's list.
+enum class Grouping { Automatic, Implicit, Explicit };
+
+[[nodiscard]] Grouping groupingOf(const LaunchSpec& launch);
+/// The launch keeps its threads, as nearly as the new grouping can say them.
+void regroup(LaunchSpec& launch, Grouping grouping);
+
 /// One line of the launch form that is typed as text. Empty text leaves the setting at its default.
 struct LaunchSetting {
     enum class Section { Grouping, Verify, More };
@@ -17,6 +24,7 @@ struct LaunchSetting {
     std::function<QString(const LaunchSpec&)> text;
     /// False, with nothing stored, for text that is not valid.
     std::function<bool(LaunchSpec&, const QString&)> store;
+    QList<Grouping> groupings{Grouping::Automatic, Grouping::Implicit, Grouping::Explicit}; ///< Those that show it.
 };
 
 [[nodiscard]] QList<LaunchSetting> launchSettings();

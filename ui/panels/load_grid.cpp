@@ -2,12 +2,12 @@
 
 #include "core/arch/catalog.h"
 #include "core/arch/ptx_isa.h"
+#include "ui/panels/layouts.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
 
 #include <QHeaderView>
 #include <QTableWidget>
-#include <QVBoxLayout>
 
 #include <map>
 #include <set>
@@ -48,11 +48,7 @@ LoadGrid::LoadGrid() : table_(new QTableWidget), reason_(plainLabel()) {
     table_->verticalHeader()->setMinimumSectionSize(fontMetrics().height());
     table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
     reason_->setMargin(3);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(table_, 1);
-    layout->addWidget(reason_);
+    stack(*this, {table_, reason_}, table_);
     connect(table_, &QTableWidget::currentItemChanged, this, [this](const QTableWidgetItem* item) {
         if (item != nullptr)
             reason_->setText(item->data(Qt::UserRole).toString());

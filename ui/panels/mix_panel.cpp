@@ -3,6 +3,8 @@
 #include "core/inspect/mix.h"
 #include "core/inspect/reference.h"
 #include "ui/panels/kernel_picker.h"
+#include "ui/panels/layouts.h"
+#include "ui/panels/table.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
 
@@ -10,8 +12,6 @@
 #include <QPainter>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
-#include <QTreeWidget>
-#include <QVBoxLayout>
 
 namespace warpdesk {
 namespace {
@@ -34,8 +34,7 @@ QTreeWidgetItem* makeMixRow(const QString& name, int count, int total) {
     auto* row =
         new QTreeWidgetItem({name, toString(count), share < 0.005 ? "< 1 %" : fill("%1 %", qRound(share * 100))});
     row->setData(2, Qt::UserRole, share);
-    for (const int column : {1, 2})
-        row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    alignRight(*row, 1, 2);
     return row;
 }
 
@@ -47,20 +46,12 @@ MixPanel::MixPanel(Workspace& workspace)
     table_->setRootIsDecorated(true);
     table_->setIndentation(14);
     table_->setItemDelegateForColumn(2, new ShareBars(table_));
-    table_->header()->setStretchLastSection(false);
-    table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    table_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    stretchColumn(*table_, 0);
+    table_->header()->setSectionResizeMode(2, QHeaderView::Fixed);
     table_->setColumnWidth(2, 76);
-    for (const int column : {1, 2})
-        table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    alignRight(*table_->headerItem(), 1, 2);
     total_->setMargin(6);
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(table_);
-    layout->addWidget(total_);
-    setContent(page);
+    setContent(makeStack({table_, total_}, table_));
 
     connect(table_, &QTreeWidget::itemExpanded, this,
             [this](QTreeWidgetItem* item) { expanded_.insert(item->text(0)); });
@@ -73,8 +64,7 @@ MixPanel::MixPanel(Workspace& workspace)
 void MixPanel::refresh() {
     const Inspection& inspection = workspace().inspection;
     const auto& sass = inspection.sass();
-    const Kernel* kernel = sass ? inspection.kernelIn(sass->of) : nullptr;
-    const SassFunction* function = kernel != nullptr ? sass->code.find(kernel->name) : nullptr;
+    const SassFunction* function = inspection.selectedSass();
     showStateOf(function != nullptr ? sass->of : Snapshot());
     if (function == nullptr) {
         showMessage(inspection.isDisassembling() ? "Disassembling…"

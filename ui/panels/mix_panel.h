@@ -4,6 +4,8 @@
 
 #include <QSet>
 
+class QTreeWidget;
+
 namespace warpdesk {
 
 /// The selected kernel's SASS instructions by kind, each kind opening to its opcodes.

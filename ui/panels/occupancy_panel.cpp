@@ -3,11 +3,11 @@
 #include "core/arch/catalog.h"
 #include "core/arch/hardware_limits.h"
 #include "ui/panels/kernel_picker.h"
+#include "ui/panels/layouts.h"
 #include "ui/panels/occupancy_chart.h"
 #include "ui/theme/plain_text.h"
 
 #include <QGridLayout>
-#include <QScrollArea>
 #include <QSpinBox>
 #include <QTabBar>
 #include <QToolButton>
@@ -97,12 +97,7 @@ OccupancyPanel::OccupancyPanel(Workspace& workspace)
     layout->addWidget(chart_, 1);
     layout->addWidget(origin_);
     chart_->setAccessibleName("Occupancy chart");
-    auto* scroller = new QScrollArea;
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(page);
-    setContent(scroller);
+    setContent(makeScroller(page));
 
     enter(built_);
     for (const QSpinBox* box : {threads_, registers_, sharedBytes_})

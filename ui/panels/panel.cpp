@@ -1,23 +1,18 @@
 #include "ui/panels/panel.h"
 
+#include "ui/panels/layouts.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
 
-#include <QApplication>
-#include <QBoxLayout>
-#include <QClipboard>
-#include <QHeaderView>
+#include <QEvent>
 #include <QStackedWidget>
-#include <QTreeWidget>
 
 namespace warpdesk {
 
 Panel::Panel(Workspace& workspace)
-    : workspace_(workspace), tools_(new QHBoxLayout), notice_(plainLabel()), message_(plainLabel({}, true)),
+    : workspace_(workspace), tools_(new QHBoxLayout), notice_(clippedLabel()), message_(plainLabel({}, true)),
       pages_(new QStackedWidget) {
     notice_->setMargin(3);
-    notice_->setWordWrap(false);
-    notice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     notice_->setAutoFillBackground(true);
     notice_->hide();
     message_->setAlignment(Qt::AlignCenter);
@@ -28,13 +23,8 @@ Panel::Panel(Workspace& workspace)
     pages_->addWidget(message_);
     tools_->setSpacing(4);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(tools_);
-    layout->addWidget(pages_, 1);
-    // Below the content, so that its coming and going moves no line.
-    layout->addWidget(notice_);
+    // The notice is below the content, so that its coming and going moves no line.
+    stack(*this, {pages_, notice_}, pages_)->insertLayout(0, tools_);
 
     refreshTimer_.setSingleShot(true);
     connect(&refreshTimer_, &QTimer::timeout, this, [this] {
@@ -94,29 +84,6 @@ void Panel::changeEvent(QEvent* event) {
     QWidget::changeEvent(event);
     if (event->type() == QEvent::PaletteChange)
         scheduleRefresh();
-}
-
-QTreeWidget* makeTable(const QStringList& columns) {
-    auto* table = new QTreeWidget;
-    table->setHeaderLabels(columns);
-    table->setAccessibleName(columns.join(", "));
-    table->setFrameShape(QFrame::NoFrame);
-    table->setRootIsDecorated(false);
-    table->setUniformRowHeights(true);
-    table->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    table->header()->setResizeContentsPrecision(100);
-    table->setContextMenuPolicy(Qt::ActionsContextMenu);
-    table
-        ->addAction("Copy", QKeySequence::Copy, table,
-                    [table] {
-                        QString text;
-                        for (const QTreeWidgetItem* item : table->selectedItems())
-                            for (int column = 0; column < table->columnCount(); ++column)
-                                text += item->text(column) + (column + 1 < table->columnCount() ? '\t' : '\n');
-                        QApplication::clipboard()->setText(text);
-                    })
-        ->setShortcutContext(Qt::WidgetShortcut);
-    return table;
 }
 
 } // namespace warpdesk

@@ -7,7 +7,6 @@
 class QHBoxLayout;
 class QLabel;
 class QStackedWidget;
-class QTreeWidget;
 
 namespace warpdesk {
 
@@ -48,8 +47,5 @@ private:
     bool needsRefresh_ = true;
     QTimer refreshTimer_;
 };
-
-/// A flat, frameless list with these columns; the last one stretches. Ctrl+C copies the selected rows.
-[[nodiscard]] QTreeWidget* makeTable(const QStringList& columns);
 
 } // namespace warpdesk

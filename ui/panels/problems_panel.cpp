@@ -1,13 +1,11 @@
 #include "ui/panels/problems_panel.h"
 
+#include "ui/panels/fix_button.h"
+#include "ui/panels/table.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
-#include "ui/workspace/fixes.h"
 
 #include <QFileInfo>
-#include <QHeaderView>
-#include <QPushButton>
-#include <QTreeWidget>
 
 namespace warpdesk {
 namespace {
@@ -16,37 +14,20 @@ enum ProblemColumn { PlaceColumn, MessageColumn, FixColumn };
 
 } // namespace
 
-QWidget* makeFixButton(const Diagnostic& diagnostic, Workspace& workspace) {
-    const auto remedy = remedyFor(diagnostic.fix, workspace);
-    if (!remedy)
-        return nullptr;
-    auto* button = new QPushButton(plainTitle(remedy->title.left(60)));
-    // Worked out again at the click, for the document that is the subject then.
-    QObject::connect(button, &QPushButton::clicked, &workspace.builder, [&workspace, fix = diagnostic.fix] {
-        if (const auto current = remedyFor(fix, workspace))
-            current->apply();
-    });
-    return button;
-}
-
 ProblemsPanel::ProblemsPanel(Workspace& workspace) : Panel(workspace), list_(makeTable({"Place", "Message", "Fix"})) {
     list_->setAccessibleName("Problems");
     list_->setHeaderHidden(true);
     list_->setUniformRowHeights(false);
-    list_->header()->setStretchLastSection(false);
-    list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    list_->header()->setSectionResizeMode(MessageColumn, QHeaderView::Stretch);
+    stretchColumn(*list_, MessageColumn);
     setContent(list_);
 
-    const auto jump = [this](const QTreeWidgetItem* item) {
-        const Diagnostic diagnostic = shown_.value(item->data(PlaceColumn, Qt::UserRole).toInt());
+    onRowChosen(*list_, [this](const QTreeWidgetItem& row) {
+        const Diagnostic diagnostic = shown_.value(row.data(PlaceColumn, Qt::UserRole).toInt());
         if (diagnostic.line > 0)
             this->workspace().documents.open(diagnostic.file, diagnostic.line);
         if (diagnostic.ptxLine > 0)
             this->workspace().inspection.setFocus({Focus::Pane::None, {}, diagnostic.ptxLine});
-    };
-    connect(list_, &QTreeWidget::itemClicked, this, jump);
-    connect(list_, &QTreeWidget::itemActivated, this, jump);
+    });
     connect(&workspace.inspection, &Inspection::changed, this, &ProblemsPanel::scheduleRefresh);
     connect(&workspace.inspection, &Inspection::sassChanged, this, &ProblemsPanel::scheduleRefresh);
 }

@@ -2,6 +2,8 @@
 
 #include "ui/panels/panel.h"
 
+class QTreeWidget;
+
 namespace warpdesk {
 
 /// Every finding of the last build, with its remedy. A click goes to its line.
@@ -17,8 +19,5 @@ private:
     QTreeWidget* list_;
     Diagnostics shown_;
 };
-
-/// A button that applies the diagnostic's fix, or null if it has none that applies.
-[[nodiscard]] QWidget* makeFixButton(const Diagnostic& diagnostic, Workspace& workspace);
 
 } // namespace warpdesk

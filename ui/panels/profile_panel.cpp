@@ -1,6 +1,7 @@
 #include "ui/panels/profile_panel.h"
 
 #include "ui/panels/figure_row.h"
+#include "ui/panels/table.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
 #include "ui/workspace/runner.h"
@@ -34,9 +35,7 @@ ProfilePanel::ProfilePanel(Workspace& workspace)
     metric->setToolTip("The editor's margin shows each line's share of this");
     metric->addItems({"Instructions", "Idle lanes", "Sectors beyond the ideal", "Bank conflicts"});
     QLabel* origin =
-        plainLabel("Estimated from PTX by the emulator. ptxas merges some accesses, so a GPU may count fewer.", true);
-    origin->setWordWrap(false);
-    origin->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        clippedLabel("Estimated from PTX by the emulator. ptxas merges some accesses, so a GPU may count fewer.", true);
     addTool(new QLabel("Margin"));
     addTool(metric);
     addTool(origin, 1);
@@ -45,12 +44,10 @@ ProfilePanel::ProfilePanel(Workspace& workspace)
     table_->sortByColumn(LineColumn, Qt::AscendingOrder);
     setContent(table_);
 
-    const auto jump = [this](const QTreeWidgetItem* row) {
-        this->workspace().documents.open(row->data(LineColumn, Qt::UserRole).toString(),
-                                         row->data(CodeColumn, Qt::UserRole).toInt());
-    };
-    connect(table_, &QTreeWidget::itemClicked, this, jump);
-    connect(table_, &QTreeWidget::itemActivated, this, jump);
+    onRowChosen(*table_, [this](const QTreeWidgetItem& row) {
+        this->workspace().documents.open(row.data(LineColumn, Qt::UserRole).toString(),
+                                         row.data(CodeColumn, Qt::UserRole).toInt());
+    });
     connect(metric, &QComboBox::activated, this,
             [&runner](int index) { runner.setMetric(static_cast<ProfileMetric>(index)); });
     connect(&runner, &Runner::changed, this, &ProfilePanel::scheduleRefresh);

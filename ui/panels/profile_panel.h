@@ -2,6 +2,8 @@
 
 #include "ui/panels/panel.h"
 
+class QTreeWidget;
+
 namespace warpdesk {
 
 /// What the emulator counted for each source line. A click goes to the line.

@@ -99,6 +99,8 @@ void PtxPanel::fillOutline(QMenu& menu) {
     ptx::LineCounter lines(module.text);
     for (const ptx::Variable& variable : module.variables)
         add("variable", module.string(variable.name), lines.lineAt(variable.name.begin));
+    if (const qsizetype all = std::ssize(module.functions) + std::ssize(module.variables); all > maxEntries)
+        menu.addAction(fill("… and %1 more; Find reaches them", all - maxEntries))->setEnabled(false);
 }
 
 void PtxPanel::refreshTargets() {

@@ -2,11 +2,12 @@
 
 #include "core/base/aligned_table.h"
 #include "core/workflow/run_text.h"
+#include "ui/panels/combo_boxes.h"
 #include "ui/panels/figure_row.h"
 #include "ui/panels/form_fields.h"
 #include "ui/panels/job_progress.h"
-#include "ui/panels/kernel_picker.h"
 #include "ui/panels/report_view.h"
+#include "ui/panels/table.h"
 #include "ui/theme/theme.h"
 #include "ui/workspace/runner.h"
 
@@ -17,6 +18,8 @@ namespace warpdesk {
 namespace {
 
 using Voice = ReportView::Voice;
+
+enum BufferColumn { BufferNameColumn, BufferTypeColumn, MinColumn, MaxColumn, MeanColumn, NanColumn, ChangedColumn };
 
 QList<ReportView::Paragraph> reportOf(const Run& run, const Run* reference, const QString& referenceName) {
     constexpr qsizetype maxFindings = 20;
@@ -68,12 +71,10 @@ RunPanel::RunPanel(Workspace& workspace)
     splitter->setSizes({820, 540});
     setContent(splitter);
 
-    const auto open = [this, &runner](const QTreeWidgetItem* row) {
-        runner.selectBuffer(row->data(0, Qt::UserRole).toInt());
+    onRowChosen(*buffers_, [this, &runner](const QTreeWidgetItem& row) {
+        runner.selectBuffer(row.data(BufferNameColumn, Qt::UserRole).toInt());
         Q_EMIT bufferRequested();
-    };
-    connect(buffers_, &QTreeWidget::itemClicked, this, open);
-    connect(buffers_, &QTreeWidget::itemActivated, this, open);
+    });
     connect(device_, &QComboBox::activated, &runner, &Runner::select);
     connect(&runner, &Runner::finished, this, [this] { ++runCount_; });
     connect(&runner, &Runner::changed, this, &RunPanel::scheduleRefresh);
@@ -114,14 +115,13 @@ void RunPanel::showBuffers() {
     const Run* run = workspace().runner->selected();
     for (const RunBuffer& buffer : run != nullptr ? run->buffers : QList<RunBuffer>()) {
         auto* row = new FigureRow(buffers_, bufferCells(buffer) << (buffer.isChanged ? "changed" : ""));
-        row->setData(0, Qt::UserRole, buffer.argument);
-        for (int column = 2; column <= 5; ++column)
-            row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+        row->setData(BufferNameColumn, Qt::UserRole, buffer.argument);
+        alignRight(*row, MinColumn, NanColumn);
         if (buffer.summary.nanCount > 0)
-            row->setForeground(5, theme().error);
-        row->setForeground(6, theme().dimText);
+            row->setForeground(NanColumn, theme().error);
+        row->setForeground(ChangedColumn, theme().dimText);
     }
-    fitFigureColumns(*buffers_, 2, 5);
+    fitFigureColumns(*buffers_, MinColumn, NanColumn);
 }
 
 void RunPanel::refresh() {

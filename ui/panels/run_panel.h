@@ -3,6 +3,7 @@
 #include "ui/panels/panel.h"
 
 class QComboBox;
+class QTreeWidget;
 
 namespace warpdesk {
 

@@ -10,11 +10,9 @@
 namespace warpdesk {
 
 SassPanel::SassPanel(Workspace& workspace)
-    : Panel(workspace), view_(new CodeView(Syntax::Sass)), summary_(plainLabel({}, true)), peak_(new QToolButton) {
+    : Panel(workspace), view_(new CodeView(Syntax::Sass)), summary_(clippedLabel({}, true)), peak_(new QToolButton) {
     view_->setAccessibleName("SASS");
     setContent(view_);
-    summary_->setWordWrap(false);
-    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     peak_->setIcon(icon("peak"));
     peak_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     peak_->setAutoRaise(true);
@@ -50,12 +48,11 @@ void SassPanel::refresh() {
     const Inspection& inspection = workspace().inspection;
     const std::shared_ptr<const SassState> sass = inspection.sass();
     QList<const SassFunction*> functions;
-    if (sass) {
-        const Kernel* kernel = inspection.kernelIn(sass->of);
+    if (sass && (inspection.showsWholeModule() || sass->of->kernels.isEmpty())) {
         for (const SassFunction& function : sass->code.functions)
-            if (inspection.showsWholeModule() || sass->of->kernels.isEmpty() ||
-                (kernel != nullptr && function.name == kernel->name))
-                functions.append(&function);
+            functions.append(&function);
+    } else if (const SassFunction* selected = inspection.selectedSass()) {
+        functions.append(selected);
     }
     showMessage(functions.isEmpty() ? whyEmpty() : QString());
     showStateOf(functions.isEmpty() ? Snapshot() : sass->of);

@@ -1,12 +1,12 @@
 #include "ui/panels/self_test_panel.h"
 
 #include "core/workflow/self_test.h"
+#include "ui/panels/table.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 
 #include <QHeaderView>
 #include <QPushButton>
-#include <QTreeWidget>
 
 namespace warpdesk {
 namespace {

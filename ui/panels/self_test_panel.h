@@ -2,6 +2,8 @@
 
 #include "ui/panels/panel.h"
 
+class QTreeWidget;
+
 namespace warpdesk {
 
 /// Runs the self-test and lists each step as it ends.

@@ -3,11 +3,14 @@
 #include "core/workflow/run_reports.h"
 #include "core/workflow/run_text.h"
 #include "ui/panels/axes_editor.h"
+#include "ui/panels/combo_boxes.h"
 #include "ui/panels/figure_row.h"
 #include "ui/panels/form_fields.h"
 #include "ui/panels/job_progress.h"
-#include "ui/panels/kernel_picker.h"
+#include "ui/panels/layouts.h"
+#include "ui/panels/save_dialog.h"
 #include "ui/panels/sweep_chart.h"
+#include "ui/panels/table.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 #include "ui/workspace/runner.h"
@@ -15,7 +18,6 @@
 
 #include <QHeaderView>
 #include <QJsonDocument>
-#include <QScrollArea>
 #include <QSplitter>
 
 namespace warpdesk {
@@ -72,24 +74,17 @@ QString verdictOf(const Sweep& sweep) {
 } // namespace
 
 SweepPanel::SweepPanel(Workspace& workspace)
-    : Panel(workspace), reach_(new QComboBox), axes_(new AxesEditor), verdict_(plainLabel()), table_(makeTable({})),
+    : Panel(workspace), reach_(new QComboBox), axes_(new AxesEditor), verdict_(clippedLabel()), table_(makeTable({})),
       chart_(new SweepChart) {
     addCommands();
-    verdict_->setWordWrap(false);
-    verdict_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addTool(verdict_, 2);
     addTool(makeJobProgress(workspace.sweeper->job()), 1);
 
-    auto* scroller = new QScrollArea;
-    scroller->setAccessibleName("Axes");
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(axes_);
     table_->setAccessibleName("Trials");
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->header()->setSortIndicator(0, Qt::AscendingOrder);
     auto* splitter = new QSplitter;
-    for (QWidget* part : std::initializer_list<QWidget*>{scroller, table_, chart_})
+    for (QWidget* part : std::initializer_list<QWidget*>{makeScroller(axes_), table_, chart_})
         splitter->addWidget(part);
     splitter->setSizes({290, 760, 310});
     setContent(splitter);
@@ -115,7 +110,7 @@ void SweepPanel::addCommands() {
     export_ = new QAction("&Export the Sweep…", this);
     export_->setIconText("Export…");
     connect(export_, &QAction::triggered, this, [this] {
-        askWhereToSave(*this, "Export the Sweep", workspace().launches->folder() + "/sweep",
+        askWhereToSave(*this, "Export the Sweep", workspace().launches->folderForResults() + "/sweep",
                        {"CSV (*.csv)", "JSON (*.json)"}, [this](const QString& path) { exportTo(path); });
     });
     addActions({apply_, export_});

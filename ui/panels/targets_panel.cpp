@@ -1,11 +1,11 @@
 #include "ui/panels/targets_panel.h"
 
 #include "core/base/demangle.h"
+#include "ui/panels/table.h"
 #include "ui/theme/icons.h"
 
 #include <QHeaderView>
 #include <QScrollBar>
-#include <QTreeWidget>
 
 namespace warpdesk {
 namespace {
@@ -29,9 +29,9 @@ TargetsPanel::TargetsPanel(Workspace& workspace)
     table_->setAccessibleName("Targets");
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     setContent(table_);
-    connect(table_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item) {
-        this->workspace().builder.selectTarget(item->data(1, Qt::UserRole).toInt());
-        this->workspace().inspection.selectKernel(item->data(0, Qt::UserRole).toString());
+    onRowChosen(*table_, [this](const QTreeWidgetItem& row) {
+        this->workspace().builder.selectTarget(row.data(1, Qt::UserRole).toInt());
+        this->workspace().inspection.selectKernel(row.data(0, Qt::UserRole).toString());
     });
     connect(&workspace.inspection, &Inspection::changed, this, &TargetsPanel::scheduleRefresh);
 }
@@ -46,8 +46,7 @@ void TargetsPanel::refresh() {
             const QString name = kernel != nullptr ? kernel->demangled : QString();
             item->setData(0, Qt::UserRole, name);
             item->setData(1, Qt::UserRole, index);
-            for (int column = 2; column + 1 < table_->columnCount(); ++column)
-                item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+            alignRight(*item, 2, table_->columnCount() - 2);
             if (!latest->ok())
                 item->setIcon(1, icon(Severity::Error));
             if (workspace().builder.isStale(latest))

@@ -2,6 +2,8 @@
 
 #include "ui/panels/panel.h"
 
+class QTreeWidget;
+
 namespace warpdesk {
 
 /// Each kernel's figures across the chosen architectures and platforms. A click shows that pair in the other panels.

@@ -1,9 +1,10 @@
 #include "ui/panels/tuning_panel.h"
 
-#include "core/base/demangle.h"
 #include "ui/panels/kernel_picker.h"
+#include "ui/panels/layouts.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
+#include "ui/workspace/kernel_names.h"
 
 #include <QApplication>
 #include <QCheckBox>
@@ -12,7 +13,6 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QRegularExpressionValidator>
-#include <QScrollArea>
 
 namespace warpdesk {
 namespace {
@@ -36,13 +36,9 @@ TuningPanel::TuningPanel(Workspace& workspace)
     : Panel(workspace), scope_(new QComboBox), override_(new QCheckBox("Override the kernel's own values")),
       effect_(plainLabel()), attribute_(new QLineEdit), caveat_(plainLabel({}, true)) {
     addTool(new KernelPicker(workspace.inspection), 1);
-    auto* scroller = new QScrollArea;
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
+    QScrollArea* scroller = makeScroller(makeForm());
     scroller->setBackgroundRole(QPalette::Base);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroller->setWidget(makeForm());
     setContent(scroller);
 
     connect(scope_, &QComboBox::activated, this, &TuningPanel::showWanted);
@@ -107,11 +103,9 @@ QString TuningPanel::scope() const {
     const Kernel* kernel = workspace().inspection.kernelIn(listed);
     if (scope_->currentIndex() != 0 || kernel == nullptr)
         return {};
-    // The plain name outlives a change of parameters; only an overload needs more.
-    const QString plain = plainName(kernel->name);
-    const bool isUnique = findKernel(listed->module->entryNames(), plain).has_value();
-    return isUnique && !workspace().builder.options().tuning.byKernel.contains(kernel->demangled) ? plain
-                                                                                                  : kernel->demangled;
+    return workspace().builder.options().tuning.byKernel.contains(kernel->demangled)
+               ? kernel->demangled
+               : lastingName(symbolsOf(*listed.build), kernel->name);
 }
 
 void TuningPanel::showWanted() {

@@ -4,11 +4,11 @@
 #include "core/arch/features.h"
 #include "core/workflow/targets.h"
 #include "ui/panels/panel.h"
+#include "ui/panels/table.h"
 #include "ui/theme/plain_text.h"
 
 #include <QHeaderView>
 #include <QMenu>
-#include <QTreeWidget>
 #include <QWidgetAction>
 
 namespace warpdesk {

@@ -2,16 +2,15 @@
 
 #include "core/base/format.h"
 #include "ui/editor/code_view.h"
+#include "ui/panels/table.h"
 #include "ui/theme/theme.h"
 
 #include <QApplication>
-#include <QHeaderView>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QRegularExpression>
-#include <QTreeWidget>
 #include <QVBoxLayout>
 
 namespace warpdesk {
@@ -51,9 +50,7 @@ CommandPalette::CommandPalette(QMainWindow& window)
     list_->setRootIsDecorated(false);
     list_->setUniformRowHeights(true);
     list_->setFocusPolicy(Qt::NoFocus);
-    list_->header()->setStretchLastSection(false);
-    list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    stretchColumn(*list_, 0);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 6, 6, 6);
     layout->addWidget(query_);
@@ -115,7 +112,7 @@ void CommandPalette::filter() {
             list_, {entry.title + (entry.action && entry.action->isChecked() ? " ✓" : ""), entry.menus,
                     entry.action ? entry.action->shortcut().toString(QKeySequence::NativeText) : QString()});
         row->setForeground(1, theme().dimText);
-        row->setTextAlignment(2, Qt::AlignRight | Qt::AlignVCenter);
+        alignRight(*row, 2, 2);
     }
     list_->setCurrentItem(list_->topLevelItem(0));
     constexpr int rowsInSight = 12;

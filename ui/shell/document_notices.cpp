@@ -1,9 +1,9 @@
 #include "ui/shell/document_notices.h"
 
+#include "ui/panels/layouts.h"
 #include "ui/shell/notice.h"
 
 #include <QFileInfo>
-#include <QVBoxLayout>
 
 namespace warpdesk {
 
@@ -12,11 +12,7 @@ DocumentNotices::DocumentNotices(Documents& documents, Projects& projects)
       conflict_(new Notice(Severity::Warning, "Changed on disk")),
       projectConflict_(new Notice(Severity::Warning, "Project changed on disk")),
       withheld_(new Notice(Severity::Warning, "Options to allow")) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    for (Notice* notice : {note_, conflict_, projectConflict_, withheld_})
-        layout->addWidget(notice);
+    stack(*this, {note_, conflict_, projectConflict_, withheld_});
     addAnswer(*note_, "&OK", [this](Document& document) { notes_.remove(&document); });
     addAnswer(*conflict_, "Re&load", &Document::revert);
     addAnswer(*conflict_, "&Keep Mine", &Document::keepEdits);

@@ -4,13 +4,13 @@
 #include "ui/editor/profile_heat.h"
 #include "ui/editor/source_editor.h"
 #include "ui/panels/binary_view.h"
+#include "ui/panels/layouts.h"
 #include "ui/shell/document_notices.h"
 #include "ui/shell/notice.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QTabWidget>
@@ -36,13 +36,7 @@ EditorArea::EditorArea(Workspace& workspace, Projects& projects)
     empty->setMargin(24);
     pages_->addWidget(empty);
     pages_->addWidget(tabs_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(error_);
-    layout->addWidget(notices);
-    layout->addWidget(pages_, 1);
-    layout->addWidget(findBar_);
+    stack(*this, {error_, notices, pages_, findBar_}, pages_);
 
     Documents& documents = workspace.documents;
     connect(notices, &DocumentNotices::answered, this, &EditorArea::focusCurrent);

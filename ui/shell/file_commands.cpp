@@ -24,9 +24,7 @@ FileCommands::FileCommands(Workspace& workspace, Projects& projects, QWidget* wi
     : QObject(window), workspace_(workspace), projects_(projects), window_(window) {}
 
 QString FileCommands::folder() const {
-    const Document* current = workspace_.documents.current();
-    return current != nullptr && current->kind() != Document::Kind::Untitled ? QFileInfo(current->path()).path()
-                                                                             : QDir::currentPath();
+    return folderNear(workspace_.documents.current());
 }
 
 void FileCommands::createKernel() {

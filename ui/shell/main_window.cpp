@@ -9,6 +9,7 @@
 #include "ui/shell/options_dialog.h"
 #include "ui/shell/run_bar.h"
 #include "ui/shell/status_bar.h"
+#include "ui/shell/stored_choices.h"
 #include "ui/theme/icons.h"
 #include "ui/workspace/projects.h"
 
@@ -23,7 +24,7 @@
 namespace warpdesk {
 
 MainWindow::MainWindow(Workspace& workspace, QSettings& settings) : workspace_(workspace), settings_(settings) {
-    applyTheme(settings.value("darkTheme", theme().isDark).toBool());
+    restoreTheme(settings);
     workspace.builder.setLive(settings.value("live", true).toBool());
     setAcceptDrops(true);
     setWindowIcon(icon("warpdesk"));
@@ -143,10 +144,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::wheelEvent(QWheelEvent* event) {
     if (!event->modifiers().testFlag(Qt::ControlModifier))
         return;
-    // A touchpad sends many small parts of a step.
-    const auto turn =
-        std::div(property("wheelRest").toInt() + event->angleDelta().y(), QWheelEvent::DefaultDeltasPerStep);
-    setProperty("wheelRest", turn.rem);
+    const auto turn = std::div(wheelRest_ + event->angleDelta().y(), QWheelEvent::DefaultDeltasPerStep);
+    wheelRest_ = turn.rem;
     if (turn.quot != 0)
         zoomEditors(settings_, turn.quot);
 }

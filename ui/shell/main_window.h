@@ -50,6 +50,7 @@ private:
     BuildBar* buildBar_;
     Docks* docks_;
     qsizetype nextProblem_ = 0;
+    int wheelRest_ = 0; ///< A touchpad sends many small parts of a step.
 };
 
 } // namespace warpdesk

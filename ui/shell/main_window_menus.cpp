@@ -14,7 +14,7 @@
 #include "ui/shell/main_window.h"
 #include "ui/shell/pane_focus.h"
 #include "ui/shell/recent_files.h"
-#include "ui/shell/settings_dialog.h"
+#include "ui/shell/stored_choices.h"
 #include "ui/theme/icons.h"
 
 #include <QApplication>

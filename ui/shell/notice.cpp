@@ -1,5 +1,6 @@
 #include "ui/shell/notice.h"
 
+#include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
 
@@ -55,11 +56,7 @@ QString Notice::text() const {
 }
 
 void Notice::paintEvent(QPaintEvent*) {
-    const Theme& colours = theme();
-    QPainter(this).fillRect(rect(), colours.tint(severity_ == Severity::Error     ? colours.error
-                                                 : severity_ == Severity::Warning ? colours.warning
-                                                                                  : colours.accent,
-                                                 0.18F));
+    QPainter(this).fillRect(rect(), theme().tint(theme().*colourOf(severity_), 0.18F));
 }
 
 } // namespace warpdesk

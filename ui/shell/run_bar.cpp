@@ -1,7 +1,7 @@
 #include "ui/shell/run_bar.h"
 
 #include "ui/panels/buffer_panel.h"
-#include "ui/panels/kernel_picker.h"
+#include "ui/panels/combo_boxes.h"
 #include "ui/panels/launch_panel.h"
 #include "ui/panels/run_panel.h"
 #include "ui/panels/sweep_panel.h"

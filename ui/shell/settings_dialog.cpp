@@ -1,30 +1,16 @@
 #include "ui/shell/settings_dialog.h"
 
 #include "ui/editor/preferences.h"
+#include "ui/shell/stored_choices.h"
 #include "ui/theme/theme.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QFontComboBox>
 #include <QFormLayout>
-#include <QSettings>
 #include <QSpinBox>
 
 namespace warpdesk {
-namespace {
-
-constexpr auto reopenKey = "reopenWorkspace";
-
-} // namespace
-
-void chooseTheme(QSettings& settings, bool isDark) {
-    applyTheme(isDark);
-    settings.setValue("darkTheme", isDark);
-}
-
-bool reopensWorkspace(const QSettings& settings) {
-    return settings.value(reopenKey, true).toBool();
-}
 
 SettingsDialog::SettingsDialog(QSettings& settings, QWidget* parent) : QDialog(parent) {
     setWindowTitle("Settings");
@@ -63,7 +49,7 @@ SettingsDialog::SettingsDialog(QSettings& settings, QWidget* parent) : QDialog(p
               setter(&EditorPreferences::completesUnasked));
     addSwitch("&Dark theme", theme().isDark, [&settings](bool isDark) { chooseTheme(settings, isDark); });
     addSwitch("&Reopen the last workspace at start", reopensWorkspace(settings),
-              [&settings](bool isOn) { settings.setValue(reopenKey, isOn); });
+              [&settings](bool isOn) { setReopensWorkspace(settings, isOn); });
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

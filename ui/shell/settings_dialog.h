@@ -13,8 +13,4 @@ public:
     SettingsDialog(QSettings& settings, QWidget* parent);
 };
 
-/// Applies and stores it.
-void chooseTheme(QSettings& settings, bool isDark);
-[[nodiscard]] bool reopensWorkspace(const QSettings& settings);
-
 } // namespace warpdesk

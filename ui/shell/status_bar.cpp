@@ -23,13 +23,12 @@ QString describeBuild(const Build& build) {
 } // namespace
 
 StatusBar::StatusBar(Workspace& workspace)
-    : workspace_(workspace), build_(plainLabel()), progress_(new QProgressBar), driver_(plainLabel({}, true)),
+    : workspace_(workspace), build_(clippedLabel()), progress_(new QProgressBar), driver_(plainLabel({}, true)),
       cursor_(new QLabel) {
     for (QLabel* label : {build_, driver_, cursor_}) {
         label->setWordWrap(false);
         label->setContentsMargins(6, 0, 6, 0);
     }
-    build_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     progress_->setRange(0, 0);
     progress_->setFixedSize(110, 10);
     progress_->setTextVisible(false);

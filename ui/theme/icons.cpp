@@ -40,9 +40,13 @@ QIcon icon(const QString& name, QColor Theme::* colour) {
 }
 
 QIcon icon(Severity severity) {
-    return icon(toString(severity), severity == Severity::Error     ? &Theme::error
-                                    : severity == Severity::Warning ? &Theme::warning
-                                                                    : &Theme::accent);
+    return icon(toString(severity), colourOf(severity));
+}
+
+QColor Theme::* colourOf(Severity severity) {
+    return severity == Severity::Error     ? &Theme::error
+           : severity == Severity::Warning ? &Theme::warning
+                                           : &Theme::accent;
 }
 
 } // namespace warpdesk

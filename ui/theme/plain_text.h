@@ -18,6 +18,14 @@ namespace warpdesk {
     return label;
 }
 
+/// One line that takes what width is left, and is cut off there.
+[[nodiscard]] inline QLabel* clippedLabel(const QString& text = {}, bool isDim = false) {
+    QLabel* label = plainLabel(text, isDim);
+    label->setWordWrap(false);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
 [[nodiscard]] inline QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
 }

@@ -1,7 +1,7 @@
 #include "ui/workspace/builder.h"
 
-#include "core/base/demangle.h"
 #include "core/workflow/build_all.h"
+#include "ui/workspace/kernel_names.h"
 
 #include <algorithm>
 
@@ -10,34 +10,6 @@ namespace {
 
 constexpr std::chrono::milliseconds typingPause(180);
 constexpr std::chrono::milliseconds atOnce(0);
-
-QStringList symbolsOf(const Build& build) {
-    QStringList symbols;
-    for (const Kernel& kernel : build.kernels)
-        symbols.append(kernel.name);
-    return symbols;
-}
-
-/// Gives a vanished kernel's tuning to the one kernel that took its place, or drops it. Says what it did.
-QStringList followRenames(const QStringList& before, const QStringList& now, QMap<QString, Tuning>& byKernel) {
-    QStringList appeared = now;
-    appeared.removeIf([&](const QString& symbol) { return before.contains(symbol); });
-    const bool isRename = appeared.size() == 1 && before.size() == now.size();
-    QStringList notes;
-    for (const QString& name : byKernel.keys()) {
-        if (findKernel(now, name))
-            continue;
-        const Tuning tuning = byKernel.take(name);
-        if (const auto old = findKernel(before, name); isRename && old && !now.contains(*old)) {
-            const QString plain = plainName(appeared.first());
-            byKernel.insert(findKernel(now, plain) ? plain : demangle(appeared.first()), tuning);
-            notes.append(fill("The tuning of %1 now belongs to %2: %3.", name, plain, tuning));
-        } else {
-            notes.append(fill("No single kernel is named %1 any more, so its tuning was dropped: %2.", name, tuning));
-        }
-    }
-    return notes;
-}
 
 } // namespace
 

@@ -1,25 +1,10 @@
 #pragma once
 
 #include "core/workflow/target_build.h"
+#include "ui/workspace/origin.h"
 #include "ui/workspace/workspace.h"
 
-#include <QPointer>
-
 namespace warpdesk {
-
-/// The state of a document that a result was made from.
-struct Origin {
-    QPointer<Document> document;
-    quint64 revision = 0;
-
-    [[nodiscard]] static Origin ofSubject(const Builder& builder) { return {builder.subject(), builder.revision()}; }
-    [[nodiscard]] bool isSubjectOf(const Builder& builder) const {
-        return document != nullptr && document == builder.subject();
-    }
-    [[nodiscard]] bool isCurrentIn(const Builder& builder) const {
-        return isSubjectOf(builder) && revision == builder.revision();
-    }
-};
 
 /// A run or a sweep under way. It waits for the subject's build, which tells the kernels and their parameters, and
 /// would disturb the timing.

@@ -1,5 +1,6 @@
 #include "ui/workspace/document.h"
 
+#include <QDir>
 #include <QFileInfo>
 
 namespace warpdesk {
@@ -61,6 +62,11 @@ void Document::changePlans(const std::function<void(LaunchPlans&)>& change) {
         Q_EMIT plansChanged();
 }
 
+void Document::configure(const Project& project) {
+    changeOptions([&](BuildOptions& options) { options = project.options; });
+    changePlans([&](LaunchPlans& plans) { plans = project.plans; });
+}
+
 Result<> Document::saveAs(const QString& path) {
     WD_TRY(writeFile(path, encode(file_)));
     onDisk_ = base_ = file_;
@@ -109,6 +115,11 @@ void Document::updateModified() {
     const bool isModified = file_ != onDisk_;
     if (std::exchange(isModified_, isModified) != isModified)
         Q_EMIT modifiedChanged();
+}
+
+QString folderNear(const Document* document) {
+    return document != nullptr && document->kind() != Document::Kind::Untitled ? QFileInfo(document->path()).path()
+                                                                               : QDir::currentPath();
 }
 
 } // namespace warpdesk

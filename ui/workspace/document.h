@@ -42,6 +42,7 @@ public:
     [[nodiscard]] const BuildOptions& options() const { return options_; }
     /// Their relative paths count from this file's folder.
     [[nodiscard]] const LaunchPlans& plans() const { return plans_; }
+    [[nodiscard]] Project project() const { return {path_, options_, plans_}; }
     [[nodiscard]] const Place& place() const { return place_; }
 
     /// For the editor, which shows the result already.
@@ -55,6 +56,8 @@ public:
     void changeOptions(const std::function<void(BuildOptions&)>& change);
     void changePlans(const std::function<void(LaunchPlans&)>& change);
 
+    /// Takes its options and its plans.
+    void configure(const Project& project);
     /// A failure leaves the document as it was.
     [[nodiscard]] Result<> saveAs(const QString& path);
     /// Looks at the file again, and takes its text unless there are edits. A file that is gone counts as modified.
@@ -93,5 +96,8 @@ private:
     BuildOptions options_;
     LaunchPlans plans_;
 };
+
+/// Where a file dialog starts: beside the document if that is on disk, else in the working folder. It may be null.
+[[nodiscard]] QString folderNear(const Document* document);
 
 } // namespace warpdesk

@@ -84,7 +84,7 @@ void Documents::move(qsizetype from, qsizetype to) {
 
 bool Documents::save(Document& document, const QString& path) {
     const Document* other = find(path);
-    const Project before{document.path(), document.options(), document.plans()};
+    const Project before = document.project();
     const bool wasOnDisk = document.kind() == Document::Kind::Saved;
     const Result<> saved = other != nullptr && other != &document
                                ? fail(ErrorKind::BadInput, fill("%1 is open in another tab.", path),
@@ -92,11 +92,8 @@ bool Documents::save(Document& document, const QString& path) {
                                : document.saveAs(path);
     if (!saved)
         Q_EMIT failed(saved.error());
-    if (wasOnDisk && document.path() != before.source) {
-        const Project moved = withSourceAt(before, document.path());
-        document.changeOptions([&](BuildOptions& options) { options = moved.options; });
-        document.changePlans([&](LaunchPlans& plans) { plans = moved.plans; });
-    }
+    if (wasOnDisk && document.path() != before.source)
+        document.configure(withSourceAt(before, document.path()));
     return saved.has_value();
 }
 

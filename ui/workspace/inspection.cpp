@@ -62,6 +62,11 @@ const Kernel* Inspection::kernelIn(const Snapshot& snapshot) const {
     return found != snapshot->kernels.end() ? &*found : nullptr;
 }
 
+const SassFunction* Inspection::selectedSass() const {
+    const Kernel* kernel = sass_ ? kernelIn(sass_->of) : nullptr;
+    return kernel != nullptr ? sass_->code.find(kernel->name) : nullptr;
+}
+
 Snapshot Inspection::listed() const {
     const TargetState target = builder_.target();
     return target.withPtx ? target.withPtx : target.good;
@@ -80,15 +85,14 @@ void Inspection::setShowsWholeModule(bool whole) {
 Diagnostics Inspection::diagnostics() const {
     const quint64 revision = builder_.target().latest.revision;
     const Diagnostics built = builder_.diagnostics();
-    Diagnostics ran = ranDocument_ == builder_.subject() && ranRevision_ == revision ? runFindings_ : Diagnostics();
+    Diagnostics ran = ran_.isSubjectOf(builder_) && ran_.revision == revision ? runFindings_ : Diagnostics();
     // A run of what does not compile repeats the build's errors.
     ran.removeIf([&](const Diagnostic& finding) { return built.contains(finding); });
     return ran + built + (sass_ && sass_->of.revision == revision ? sass_->advisories : Diagnostics());
 }
 
-void Inspection::setRunFindings(Document* document, quint64 revision, const Diagnostics& findings) {
-    ranDocument_ = document;
-    ranRevision_ = revision;
+void Inspection::setRunFindings(const Origin& origin, const Diagnostics& findings) {
+    ran_ = origin;
     runFindings_ = findings;
     Q_EMIT changed();
 }

@@ -2,6 +2,7 @@
 
 #include "core/inspect/sass.h"
 #include "ui/workspace/builder.h"
+#include "ui/workspace/origin.h"
 
 #include <QPointer>
 
@@ -46,11 +47,13 @@ public:
 
     /// Null until a build of the subject has been disassembled. It stays, stale, while the next one is on its way.
     [[nodiscard]] const std::shared_ptr<const SassState>& sass() const { return sass_; }
+    /// The selected kernel in that, or null.
+    [[nodiscard]] const SassFunction* selectedSass() const;
     [[nodiscard]] bool isDisassembling() const { return job_.isRunning(); }
     void stop() { job_.stop(); }
     /// The build's own findings, and those of the last run and the advisories if they are as new.
     [[nodiscard]] Diagnostics diagnostics() const;
-    void setRunFindings(Document* document, quint64 revision, const Diagnostics& findings);
+    void setRunFindings(const Origin& origin, const Diagnostics& findings);
 
     [[nodiscard]] const Focus& focus() const { return focus_; }
     void setFocus(const Focus& focus);
@@ -77,8 +80,7 @@ private:
     std::shared_ptr<const SassState> sass_;
     std::pair<std::shared_ptr<const Build>, QString> requested_;
     Focus focus_;
-    QPointer<Document> ranDocument_;
-    quint64 ranRevision_ = 0;
+    Origin ran_;
     Diagnostics runFindings_;
     LatestJob job_;
 };

@@ -1,14 +1,18 @@
 #include "ui/workspace/launches.h"
 
 #include "core/base/demangle.h"
+#include "ui/workspace/kernel_names.h"
 
 #include <QFileInfo>
+#include <QSettings>
 
 namespace warpdesk {
 namespace {
 
 /// Enough to fill a GPU, and done in a moment on the emulator.
 constexpr int defaultElements = 1 << 16;
+
+constexpr auto emulatorKey = "prefersEmulator";
 
 QString hostNameOf(const Environment& environment) {
     return environment.remote ? environment.remote->name : QString();
@@ -22,7 +26,8 @@ QString DeviceChoice::title() const {
     return host.isEmpty() ? name : fill("%1: %2", host, name);
 }
 
-Launches::Launches(Workspace& workspace) : workspace_(workspace) {
+Launches::Launches(Workspace& workspace, QSettings& settings)
+    : workspace_(workspace), settings_(settings), prefersEmulator_(settings.value(emulatorKey).toBool()) {
     connect(&workspace.inspection, &Inspection::changed, this, &Launches::changed);
     connect(&workspace.builder, &Builder::optionsChanged, this, &Launches::changed);
     connect(&workspace.machine, &Machine::changed, this, &Launches::changed);
@@ -57,8 +62,10 @@ std::optional<DeviceChoice> Launches::device() const {
 
 void Launches::selectDevice(const DeviceChoice& choice) {
     const RunDevice& device = choice.device;
-    if (device.kind != RunDevice::Kind::OpenCl)
+    if (device.kind != RunDevice::Kind::OpenCl) {
         prefersEmulator_ = device.kind == RunDevice::Kind::Emulator;
+        settings_.setValue(emulatorKey, prefersEmulator_);
+    }
     if (choice.host != hostNameOf(*workspace_.machine.environment()))
         workspace_.machine.selectHost(choice.host);
     if (device.kind != RunDevice::Kind::Emulator)
@@ -81,19 +88,11 @@ const Signature& Launches::signature() const {
     return signature_;
 }
 
-QStringList Launches::symbols() const {
-    QStringList names;
-    if (const Snapshot listed = workspace_.inspection.listed())
-        for (const Kernel& one : listed->kernels)
-            names.append(one.name);
-    return names;
-}
-
 qsizetype Launches::storedIndex() const {
     const Kernel* selected = kernel();
     if (selected == nullptr)
         return -1;
-    const QStringList names = symbols();
+    const QStringList names = symbolsOf(*workspace_.inspection.listed().build);
     const QList<LaunchSpec>& stored = workspace_.builder.subject()->plans().launches;
     const auto found = std::ranges::find_if(stored, [&](const LaunchSpec& launch) {
         return launch.kernel.isEmpty() ? names.size() == 1 : findKernel(names, launch.kernel) == selected->name;
@@ -105,11 +104,11 @@ LaunchSpec Launches::spec() const {
     const Kernel* selected = kernel();
     if (selected == nullptr)
         return {};
-    LaunchSpec launch{.kernel = plainName(selected->name), .size = Dim3{defaultElements}};
-    if (const qsizetype index = storedIndex(); index >= 0)
-        launch = workspace_.builder.subject()->plans().launches[index];
-    else if (findKernel(symbols(), launch.kernel) != selected->name)
-        launch.kernel = selected->name;
+    const qsizetype index = storedIndex();
+    LaunchSpec launch =
+        index >= 0 ? workspace_.builder.subject()->plans().launches[index]
+                   : LaunchSpec{.kernel = lastingName(symbolsOf(*workspace_.inspection.listed().build), selected->name),
+                                .size = Dim3{defaultElements}};
     const QStringList defaults = defaultArguments(signature(), launch.size ? launch.size->volume() : defaultElements);
     launch.arguments = launch.arguments.mid(0, defaults.size()) + defaults.mid(launch.arguments.size());
     return launch;
@@ -150,6 +149,10 @@ void Launches::setAxes(const QList<SweepAxis>& axes) {
 QString Launches::folder() const {
     const Document* subject = workspace_.builder.subject();
     return subject != nullptr ? QFileInfo(subject->path()).absolutePath() : QString();
+}
+
+QString Launches::folderForResults() const {
+    return folderNear(workspace_.builder.subject());
 }
 
 RunRequest Launches::request() const {

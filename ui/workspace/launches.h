@@ -17,7 +17,7 @@ struct DeviceChoice {
 class Launches : public QObject {
     Q_OBJECT
 public:
-    explicit Launches(Workspace& workspace);
+    Launches(Workspace& workspace, QSettings& settings);
 
     /// On all hosts, those that can take the subject.
     [[nodiscard]] QList<DeviceChoice> devices() const;
@@ -37,6 +37,8 @@ public:
 
     /// Where the launch's relative paths start.
     [[nodiscard]] QString folder() const;
+    /// Where to offer to save results. Unlike that, it exists also for a document that was never saved.
+    [[nodiscard]] QString folderForResults() const;
     /// There must be a subject.
     [[nodiscard]] RunRequest request() const;
 
@@ -46,10 +48,10 @@ Q_SIGNALS:
 private:
     /// Among the subject's launches; -1 for none.
     [[nodiscard]] qsizetype storedIndex() const;
-    [[nodiscard]] QStringList symbols() const;
 
     Workspace& workspace_;
-    bool prefersEmulator_ = false;
+    QSettings& settings_;
+    bool prefersEmulator_;
     // Reading a signature scans the source, so it waits until someone asks.
     mutable std::pair<std::shared_ptr<const Build>, QString> signatureIsOf_;
     mutable Signature signature_;

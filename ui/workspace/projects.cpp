@@ -25,6 +25,11 @@ void storeConsent(QSettings& settings, const GuardedOptions& guarded, const QStr
 
 } // namespace
 
+bool ProjectLink::isBehind(Project now) const {
+    restoreGuardedOptions(withheld, now.options);
+    return !path.isEmpty() && projectText(now, path) != saved;
+}
+
 Projects::Projects(Documents& documents, QSettings& settings, QObject* parent)
     : QObject(parent), documents_(documents), settings_(settings) {
     connect(&documents, &Documents::opened, this, [this](Document* document) {
@@ -44,15 +49,8 @@ Projects::Projects(Documents& documents, QSettings& settings, QObject* parent)
     });
 }
 
-Project Projects::projectOf(const Document& document) const {
-    Project project{document.path(), document.options(), document.plans()};
-    restoreGuardedOptions(linkOf(&document).withheld, project.options);
-    return project;
-}
-
 bool Projects::isModified(const Document& document) const {
-    const ProjectLink link = linkOf(&document);
-    return !link.path.isEmpty() && projectText(projectOf(document), link.path) != link.saved;
+    return linkOf(&document).isBehind(document.project());
 }
 
 Document* Projects::open(const QString& path) {
@@ -82,13 +80,13 @@ void Projects::apply(Document& document, Project project, const QString& path) {
     ProjectLink link{path, projectText(project, path), takeGuardedOptions(project.options)};
     if (const auto [key, digest] = consentTo(link.withheld, path); settings_.value(key).toString() == digest)
         restoreGuardedOptions(std::exchange(link.withheld, {}), project.options);
-    document.changeOptions([&](BuildOptions& options) { options = project.options; });
-    document.changePlans([&](LaunchPlans& plans) { plans = project.plans; });
+    document.configure(project);
     setLink(document, link);
 }
 
 bool Projects::save(Document& document, const QString& path) {
-    const Project project = projectOf(document);
+    Project project = document.project();
+    restoreGuardedOptions(linkOf(&document).withheld, project.options);
     if (const Result<> written = writeProject(project, path); !written) {
         Q_EMIT documents_.failed(written.error());
         return false;

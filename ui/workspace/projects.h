@@ -16,6 +16,9 @@ struct ProjectLink {
     /// From the file and not allowed yet. They stay out of the document's options, but are saved with them.
     GuardedOptions withheld;
     bool conflictsWithDisk = false;
+
+    /// Whether there is a project file, and it lacks some of what a document has now.
+    [[nodiscard]] bool isBehind(Project now) const;
 };
 
 /// Opens and saves the documents' project files, follows them on disk, and remembers which options the user allowed.
@@ -50,7 +53,6 @@ Q_SIGNALS:
     void used(const QString& path);
 
 private:
-    [[nodiscard]] Project projectOf(const Document& document) const;
     void apply(Document& document, Project project, const QString& path);
     void setLink(Document& document, const ProjectLink& link);
     void watchFiles();

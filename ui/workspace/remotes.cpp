@@ -11,16 +11,23 @@ namespace {
 
 constexpr auto remotesKey = "remotes";
 
+QList<Remote> storedRemotes(QSettings& settings) {
+    QList<Remote> remotes;
+    const int count = settings.beginReadArray(remotesKey);
+    for (int index = 0; index < count; ++index) {
+        settings.setArrayIndex(index);
+        remotes.append({settings.value("name").toString(), settings.value("command").toString(),
+                        settings.value("worker").toString()});
+    }
+    settings.endArray();
+    return remotes;
+}
+
 } // namespace
 
 Remotes::Remotes(QSettings& settings, WorkerPool& workers) : settings_(settings), workers_(workers) {
-    const int count = settings_.beginReadArray(remotesKey);
-    for (int index = 0; index < count; ++index) {
-        settings_.setArrayIndex(index);
-        states_.append(RemoteState{{settings_.value("name").toString(), settings_.value("command").toString(),
-                                    settings_.value("worker").toString()}});
-    }
-    settings_.endArray();
+    for (const Remote& remote : storedRemotes(settings))
+        states_.append(RemoteState{remote});
 }
 
 bool Remotes::isBusy() const {
@@ -32,14 +39,24 @@ RemoteState* Remotes::find(const QString& name) {
     return found == states_.end() ? nullptr : &*found;
 }
 
-void Remotes::store() {
+void Remotes::store(const QString& earlierName, const std::optional<Remote>& remote) {
+    settings_.sync();
+    QList<Remote> remotes = storedRemotes(settings_);
+    const auto isReplaced = [&](const Remote& one) {
+        return one.name == earlierName || (remote && one.name == remote->name);
+    };
+    const qsizetype place = std::ranges::find_if(remotes, isReplaced) - remotes.begin();
+    remotes.removeIf(isReplaced);
+    if (remote)
+        remotes.insert(place, *remote);
+
     settings_.remove(remotesKey);
     settings_.beginWriteArray(remotesKey);
-    for (int index = 0; const RemoteState& state : std::as_const(states_)) {
+    for (int index = 0; const Remote& one : std::as_const(remotes)) {
         settings_.setArrayIndex(index++);
-        settings_.setValue("name", state.remote.name);
-        settings_.setValue("command", state.remote.command);
-        settings_.setValue("worker", state.remote.worker);
+        settings_.setValue("name", one.name);
+        settings_.setValue("command", one.command);
+        settings_.setValue("worker", one.worker);
     }
     settings_.endArray();
     Q_EMIT changed();
@@ -59,14 +76,14 @@ Result<> Remotes::save(const Remote& remote, const QString& earlierName) {
         disconnectFrom(earlierName);
         *find(earlierName) = {remote};
     }
-    store();
+    store(earlierName, remote);
     return {};
 }
 
 void Remotes::remove(const QString& name) {
     disconnectFrom(name);
     states_.removeIf([&](const RemoteState& state) { return state.remote.name == name; });
-    store();
+    store(name, std::nullopt);
 }
 
 void Remotes::start(RemoteState& state, LatestJob::Work work) {
@@ -114,7 +131,7 @@ void Remotes::copyWorker(const QString& name) {
             }
             // That is where an empty path leads, for this version and the next.
             find(name)->remote.worker.clear();
-            store();
+            store(name, find(name)->remote);
             survey(name);
         });
     });

@@ -45,7 +45,9 @@ Q_SIGNALS:
 
 private:
     [[nodiscard]] RemoteState* find(const QString& name);
-    void store();
+    /// Puts `remote` in the place of the one called `earlierName`; without a `remote`, removes that. What another
+    /// window has stored meanwhile stays.
+    void store(const QString& earlierName, const std::optional<Remote>& remote);
     void start(RemoteState& state, LatestJob::Work work);
     void finish(const QString& name, const Result<Environment>& found);
 

@@ -48,7 +48,7 @@ void Runner::accept(const QList<Run>& runs, const Origin& origin, const LaunchSp
     Diagnostics findings;
     for (const Run& run : runs)
         findings += run.diagnostics;
-    workspace_.inspection.setRunFindings(origin.document, origin.revision, findings);
+    workspace_.inspection.setRunFindings(origin, findings);
     Q_EMIT changed();
     Q_EMIT profileChanged();
     Q_EMIT finished();

@@ -6,7 +6,7 @@
 namespace warpdesk {
 
 Workspace::Workspace(QSettings& settings)
-    : machine(settings), launches(std::make_unique<Launches>(*this)), runner(std::make_unique<Runner>(*this)),
+    : machine(settings), launches(std::make_unique<Launches>(*this, settings)), runner(std::make_unique<Runner>(*this)),
       sweeper(std::make_unique<Sweeper>(*this)) {}
 
 Workspace::~Workspace() = default;

@@ -16,10 +16,7 @@ std::chrono::milliseconds afterAnEditOf(const Document& document) {
 }
 
 bool hasUnsavedWork(const StoredDocument& stored) {
-    Project project = stored.project;
-    restoreGuardedOptions(stored.link.withheld, project.options);
-    return stored.isModified ||
-           (!stored.link.path.isEmpty() && projectText(project, stored.link.path) != stored.link.saved);
+    return stored.isModified || stored.link.isBehind(stored.project);
 }
 
 } // namespace
@@ -131,18 +128,14 @@ void WorkspaceKeeper::reopen(const StoredDocument& stored) {
 }
 
 void WorkspaceKeeper::configure(Document& document, const StoredDocument& stored) {
-    document.changeOptions([&](BuildOptions& options) { options = stored.project.options; });
-    document.changePlans([&](LaunchPlans& plans) { plans = stored.project.plans; });
+    document.configure(stored.project);
     document.setPlace(stored.place);
     if (document.kind() == Document::Kind::Saved)
         projects_.relink(document, stored.link);
 }
 
 StoredDocument WorkspaceKeeper::stored(const Document& document) const {
-    StoredDocument stored{document.kind(),
-                          {document.path(), document.options(), document.plans()},
-                          projects_.linkOf(&document),
-                          document.place(),
+    StoredDocument stored{document.kind(), document.project(), projects_.linkOf(&document), document.place(),
                           document.isModified()};
     if (document.isModified() || document.kind() == Document::Kind::Untitled) {
         stored.text = document.file();

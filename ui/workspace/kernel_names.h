@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/workflow/build.h"
+
+namespace warpdesk {
+
+// The names under which a kernel's tuning and launch are kept while its source changes.
+
+[[nodiscard]] QStringList symbolsOf(const Build& build);
+
+/// The plain name, which outlives a change of parameters. Only an overload needs more.
+[[nodiscard]] QString lastingName(const QStringList& symbols, const QString& symbol);
+
+/// Gives a vanished kernel's tuning to the one kernel that took its place, or drops it. Says what it did.
+[[nodiscard]] QStringList followRenames(const QStringList& before, const QStringList& now,
+                                        QMap<QString, Tuning>& byKernel);
+
+} // namespace warpdesk
