@@ -171,7 +171,8 @@ private Q_SLOTS:
     void aNewFileIsSavedAndExported() {
         WindowFixture ui;
         ui.trigger("New");
-        answerFileDialog(ui.files.path("R&D <b>.cu"));
+        // The ending decides the language, so it stays where none is typed.
+        answerFileDialog(ui.files.path("R&D <b>"));
         ui.trigger("Save");
         QCOMPARE(readFile(ui.files.path("R&D <b>.cu")).value(), ui.editor().content());
         QCOMPARE(ui.window.findChild<EditorArea*>()->findChild<QTabWidget*>()->tabText(0), "R&&D <b>.cu");

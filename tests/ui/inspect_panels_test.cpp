@@ -6,6 +6,7 @@
 #include "ui/panels/mix_panel.h"
 #include "ui/panels/occupancy_panel.h"
 #include "ui/theme/theme.h"
+#include "ui/workspace/launches.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -63,6 +64,11 @@ private Q_SLOTS:
         QTRY_COMPARE(labelOf(occupancy, "figure"), "33 %");
         fixture.workspace.inspection.selectKernel("tiny(int*)");
         QTRY_COMPARE(labelOf(occupancy, "figure"), "100 %");
+        fixture.workspace.launches->changeSpec([](LaunchSpec& launch) {
+            launch.block = Dim3{8, 8};
+            launch.dynamicSharedBytes = 100'000;
+        });
+        QTRY_COMPARE(labelOf(occupancy, "figure"), "6 %");
 
         if (lacksBinaryTools())
             QSKIP("There is no nvdisasm, so there is no mix.");

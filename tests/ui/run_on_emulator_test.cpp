@@ -46,6 +46,8 @@ private Q_SLOTS:
         // The note that follows is the other access.
         QCOMPARE(QSet({race[0].line, race[1].line}), QSet({3, 5}));
         QVERIFY(!ui.editor().linesMarked(Severity::Error).isEmpty());
+        const QString below = ui.editor().annotation(race->line - 1);
+        QVERIFY2(below.contains('\n') && below.simplified() == race->message.left(300).simplified(), qPrintable(below));
 
         ui.retype("/* wait */", "__syncthreads();");
         QVERIFY(ui.waitUntilIdle());

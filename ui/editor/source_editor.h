@@ -30,7 +30,14 @@ public:
     void showHeat(const QMap<int, LineHeat>& byLine);
     [[nodiscard]] const QMap<int, LineHeat>& heat() const { return heat_; }
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    // Offsets from the first free marker and indicator; those before it are the Severity values.
+    static constexpr int spillMark = 3;
+
+    void styleMarks();
     [[nodiscard]] QList<int> linesWith(int marker) const;
     [[nodiscard]] bool isThisFile(const QString& path) const;
     /// This file as the build's line information spells it, which for a header is the path that led to it.
@@ -41,6 +48,8 @@ private:
     void takePlace();
     void showDiagnostics();
     void underline(const Diagnostic& diagnostic);
+    /// Each line's first error stands below it, wrapped to the editor's width.
+    void annotateErrors();
     void showBands();
     void showPressure();
     void publishFocus();

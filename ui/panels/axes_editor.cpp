@@ -33,7 +33,8 @@ void AxesEditor::addRow() {
     row.name->setCompleter(nullptr);
     row.name->addItems({"block", "maxnreg", "minnctapersm", "arch"});
     row.name->setCurrentIndex(-1);
-    row.name->lineEdit()->setPlaceholderText("or a macro");
+    row.name->lineEdit()->setPlaceholderText("what to vary");
+    row.name->setToolTip("Choose one, or type the name of a macro");
     row.values->setToolTip("Such as 32,64,128. Write blocks as 16x16,32x8.");
     grid_->addWidget(row.name, number, 0);
     grid_->addWidget(row.values, number, 1);

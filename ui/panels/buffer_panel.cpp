@@ -66,9 +66,11 @@ BufferPanel::BufferPanel(Workspace& workspace)
             runner.selectBuffer(run->buffers.value(index).argument);
     });
     connect(saveAs, &QAction::triggered, this, [this, &runner] {
-        askWhereToSave(*this, "Save the Buffer",
-                       fill("%1/%2.npy", this->workspace().launches->folderForResults(), runner.buffer()->name),
-                       {"NumPy arrays (*.npy)"}, [this](const QString& path) { save(path); });
+        const QString suggestion =
+            fill("%1/%2.npy", this->workspace().launches->folderForResults(), runner.buffer()->name);
+        if (const QString path = askWhereToSave(*this, "Save the Buffer", suggestion, {"NumPy arrays (*.npy)"});
+            !path.isEmpty())
+            save(path);
     });
     connect(element_, &QLineEdit::textEdited, this, [this, &runner] {
         views_->setCurrentWidget(table_);

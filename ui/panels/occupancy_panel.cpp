@@ -6,6 +6,7 @@
 #include "ui/panels/layouts.h"
 #include "ui/panels/occupancy_chart.h"
 #include "ui/theme/plain_text.h"
+#include "ui/workspace/launches.h"
 
 #include <QGridLayout>
 #include <QSpinBox>
@@ -60,8 +61,7 @@ OccupancyPanel::OccupancyPanel(Workspace& workspace)
     for (const ArchitectureFacts& facts : knownArchitectures())
         if (facts.architecture == facts.architecture.baseline() && occupancyOf(facts.architecture, built_.needs))
             architecture_->addItem(toString(facts.architecture), facts.architecture.number);
-    sharedBytes_->setToolTip(
-        "Bytes of shared memory per block. A build knows only the static part: add the dynamic one.");
+    sharedBytes_->setToolTip("Bytes of shared memory per block: the kernel's static part and the launch's dynamic one");
     for (const char* title : {"Block size", "Registers", "Shared"})
         axis_->addTab(title);
     axis_->setDocumentMode(true);
@@ -105,7 +105,7 @@ OccupancyPanel::OccupancyPanel(Workspace& workspace)
     connect(architecture_, &QComboBox::currentIndexChanged, this, &OccupancyPanel::scheduleRefresh);
     connect(axis_, &QTabBar::currentChanged, this, &OccupancyPanel::scheduleRefresh);
     connect(reset_, &QToolButton::clicked, this, [this] { enter(built_); });
-    connect(&workspace.inspection, &Inspection::changed, this, &OccupancyPanel::scheduleRefresh);
+    connect(workspace.launches.get(), &Launches::changed, this, &OccupancyPanel::scheduleRefresh);
 }
 
 OccupancyPanel::Inputs OccupancyPanel::entered() const {
@@ -133,13 +133,18 @@ void OccupancyPanel::followKernel() {
         origin_->setText("Calculated. Build a CUDA kernel to start from its figures.");
         return;
     }
-    const std::optional<Dim3> bound = kernel->tuning.applied.threadBound();
+    const LaunchSpec launch = workspace().launches->spec();
+    const std::optional<Dim3> bound = launch.block ? launch.block : kernel->tuning.applied.threadBound();
+    const qint64 sharedBytes =
+        std::min<qint64>(kernel->resources->sharedBytes + launch.dynamicSharedBytes, sharedBytes_->maximum());
     const Inputs built{
         good->assembledFor->baseline(),
         {bound ? static_cast<int>(std::min<qint64>(bound->volume(), maxThreadsPerBlock)) : Inputs().needs.threads,
-         kernel->resources->registers, kernel->resources->sharedBytes, kernel->resources->barriers}};
-    origin_->setText(fill("Calculated from the figures of %1.%2", good->assembledBy,
-                          bound ? "" : " The kernel sets no block size."));
+         kernel->resources->registers, static_cast<int>(sharedBytes), kernel->resources->barriers}};
+    origin_->setText(fill("Calculated from the figures of %1%2", good->assembledBy,
+                          launch.block ? " and the launch."
+                          : bound      ? "."
+                                       : ". Neither the kernel nor the launch sets a block."));
 
     // What the user entered outlasts a new build of the same kernel, unless the build changed that very figure.
     Inputs next = entered();

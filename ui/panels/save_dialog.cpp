@@ -4,18 +4,15 @@
 
 namespace warpdesk {
 
-void askWhereToSave(QWidget& parent, const QString& title, const QString& suggestion, const QStringList& filters,
-                    const std::function<void(const QString& path)>& save) {
-    auto* dialog = new QFileDialog(&parent, title, suggestion, filters.join(";;"));
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    const auto follow = [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section('.', -1).chopped(1));
-    };
-    follow(filters.first());
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, follow);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &parent, save);
-    dialog->open();
+QString askWhereToSave(QWidget& parent, const QString& title, const QString& suggestion, const QStringList& filters) {
+    const QFileInfo suggested(suggestion);
+    QFileDialog dialog(&parent, title, suggested.path(), filters.join(";;"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suggested.suffix());
+    dialog.selectFile(suggested.fileName());
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog,
+                     [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section('.', -1).chopped(1)); });
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first() : QString();
 }
 
 } // namespace warpdesk

@@ -110,8 +110,11 @@ void SweepPanel::addCommands() {
     export_ = new QAction("&Export the Sweep…", this);
     export_->setIconText("Export…");
     connect(export_, &QAction::triggered, this, [this] {
-        askWhereToSave(*this, "Export the Sweep", workspace().launches->folderForResults() + "/sweep",
-                       {"CSV (*.csv)", "JSON (*.json)"}, [this](const QString& path) { exportTo(path); });
+        const QString path =
+            askWhereToSave(*this, "Export the Sweep", workspace().launches->folderForResults() + "/sweep.csv",
+                           {"CSV (*.csv)", "JSON (*.json)"});
+        if (!path.isEmpty())
+            exportTo(path);
     });
     addActions({apply_, export_});
     reach_->setAccessibleName("Where to sweep");

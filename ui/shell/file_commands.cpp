@@ -2,6 +2,7 @@
 
 #include "core/workflow/examples.h"
 
+#include "ui/panels/save_dialog.h"
 #include "ui/workspace/projects.h"
 
 #include <QFileDialog>
@@ -82,13 +83,11 @@ bool FileCommands::saveProjectAs(Document* document) {
     if (document == nullptr || (document->kind() != Document::Kind::Saved && !saveAs(document)))
         return false;
     const QString own = projects_.linkOf(document).path;
-    QFileDialog dialog(window_, "Save Project As", folder(), fill("Warpdesk projects (*%1)", projectEnding));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(projectEnding);
-    dialog.selectFile(own.isEmpty() ? QFileInfo(document->path()).completeBaseName() + projectEnding : own);
-    if (dialog.exec() != QDialog::Accepted)
+    const QString beside = QDir(folder()).filePath(QFileInfo(document->path()).completeBaseName() + projectEnding);
+    const QString path = askWhereToSave(*window_, "Save Project As", own.isEmpty() ? beside : own,
+                                        {fill("Warpdesk projects (*%1)", projectEnding)});
+    if (path.isEmpty())
         return false;
-    const QString path = dialog.selectedFiles().first();
     if (!isProjectPath(path))
         Q_EMIT failed({ErrorKind::BadInput, fill("%1 would not open as a project.", path),
                        fill("Choose a name that ends in %1.", projectEnding)});
@@ -98,7 +97,7 @@ bool FileCommands::saveProjectAs(Document* document) {
 bool FileCommands::saveAs(Document* document) {
     if (document == nullptr || document->kind() == Document::Kind::Binary)
         return false;
-    const QString path = QFileDialog::getSaveFileName(window_, "Save As", QDir(folder()).filePath(document->name()));
+    const QString path = askWhereToSave(*window_, "Save As", QDir(folder()).filePath(document->name()));
     return !path.isEmpty() && workspace_.documents.save(*document, path);
 }
 
@@ -151,8 +150,7 @@ void FileCommands::exportOutput(Output output) {
     const QString name =
         fill("%1.%2.%3", QFileInfo(latest->file).completeBaseName(),
              latest->architecture ? latest->targetName().replace(' ', '.') : "opencl", isPtx ? "ptx" : "cubin");
-    const QString path =
-        QFileDialog::getSaveFileName(window_, isPtx ? "Export PTX" : "Export Cubin", QDir(folder()).filePath(name));
+    const QString path = askWhereToSave(*window_, isPtx ? "Export PTX" : "Export Cubin", QDir(folder()).filePath(name));
     if (path.isEmpty())
         return;
     if (const auto written = writeFile(path, isPtx ? latest->ptx() : latest->cubin); !written)
