@@ -5,6 +5,7 @@
 #include "core/inspect/cudafy.h"
 #include "core/inspect/sass_text.h"
 #include "core/workflow/reports.h"
+#include "core/workflow/run_reports.h"
 
 #include <QJsonArray>
 
@@ -21,7 +22,7 @@ QJsonValue directiveJson(int value) {
 }
 
 QJsonValue directiveJson(const Dim3& dim) {
-    return QJsonArray{dim.x, dim.y, dim.z};
+    return extentsJson(dim);
 }
 
 QJsonObject imageKernelJson(const ImageKernel& kernel) {

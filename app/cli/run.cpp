@@ -49,8 +49,7 @@ void takeRun(const Run& run, bool namesDevice, const Arguments& arguments, Outco
 }
 
 void compareRuns(const QList<Run>& runs, Outcome& outcome) {
-    const auto timed = std::ranges::find_if(runs, [](const Run& run) { return run.ok() && run.timing; });
-    const Run* reference = timed != runs.end() ? &*timed : nullptr;
+    const Run* reference = timingReference(runs);
     QJsonArray reports;
     for (const Run& run : runs) {
         const auto faster = reference != nullptr ? speedUp(run, *reference) : std::nullopt;

@@ -2,7 +2,7 @@
 
 #include "app/cli/outcome.h"
 #include "core/arch/hardware_limits.h"
-#include "core/workflow/run_reports.h"
+#include "core/launch/profile_figures.h"
 #include "core/workflow/run_text.h"
 
 #include <QFileInfo>
@@ -38,13 +38,11 @@ QByteArray profileText(const Run& run) {
         return {};
     QList<QStringList> rows{{"Line", "Warp instructions", "Active lanes", "Global requests", "Sectors", "Ideal sectors",
                              "Shared requests", "Bank conflicts"}};
-    for (const auto& [source, counters] : run.profile) {
-        const auto lanes = static_cast<double>(std::max<qint64>(counters.instructions, 1) * threadsPerWarp);
+    for (const auto& [source, counters] : run.profile)
         rows.append({fill("%1:%2", QFileInfo(source.file).fileName(), source.line), toString(counters.instructions),
-                     percentText(static_cast<double>(counters.activeLanes) / lanes), toString(counters.globalRequests),
-                     toString(counters.sectors), toString(counters.idealSectors), toString(counters.sharedRequests),
-                     toString(counters.bankConflicts)});
-    }
+                     percentText(lanesPerInstruction(counters).value_or(0) / threadsPerWarp),
+                     toString(counters.globalRequests), toString(counters.sectors), toString(counters.idealSectors),
+                     toString(counters.sharedRequests), toString(counters.bankConflicts)});
     return alignedTable(rows, "  ");
 }
 

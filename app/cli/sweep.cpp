@@ -3,23 +3,19 @@
 #include "app/cli/commands.h"
 #include "app/cli/launch_options.h"
 #include "core/base/files.h"
-#include "core/workflow/run_reports.h"
+#include "core/workflow/run_text.h"
 
 #include <algorithm>
 
 namespace warpdesk::cli {
 namespace {
 
-QString factorText(double factor) {
-    return QString::number(factor, 'f', 2) + "×";
-}
-
 QStringList trialRow(const Sweep& sweep, const Trial& trial, bool isBest, bool namesHost) {
     QStringList row = trial.values.isEmpty() ? QStringList(sweep.axes.size(), "default") : trial.values;
     const auto faster = speedUpOf(sweep, trial);
     row << (trial.resources ? toString(trial.resources->registers) : "-")
         << (trial.resources ? byteSize(trial.resources->spillStores) : "-")
-        << (trial.occupancy ? fill("%1 %", qRound(*trial.occupancy * 100)) : "-")
+        << (trial.occupancy ? percentText(*trial.occupancy) : "-")
         << (trial.timing ? preciseDuration(trial.timing->kernel.median) : "-") << (faster ? factorText(*faster) : "-");
     if (namesHost)
         row << trial.ranOn;
@@ -42,13 +38,10 @@ QByteArray sweepTable(const Sweep& sweep, bool namesHost) {
 }
 
 QString sweepVerdict(const Sweep& sweep, bool launches) {
-    if (!sweep.best)
-        return launches ? "No variant was timed, so none is best. The emulator only verifies."
-                        : "The variants were only compiled. Give the kernel's arguments (--arg) to time them.";
-    const Trial& best = sweep.trials[*sweep.best];
-    const auto faster = speedUpOf(sweep, best);
-    return fill("Best: %1, %2 on %3%4.", labelOf(sweep.axes, best), preciseDuration(best.timing->kernel.median),
-                best.ranOn, faster ? fill(", %1 the speed of the default", factorText(*faster)) : QString());
+    if (sweep.best)
+        return bestTrialLine(sweep);
+    return launches ? "No variant was timed, so none is best. The emulator only verifies."
+                    : "The variants were only compiled. Give the kernel's arguments (--arg) to time them.";
 }
 
 } // namespace

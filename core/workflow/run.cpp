@@ -77,6 +77,11 @@ std::optional<SpeedUp> speedUp(const Run& run, const Run& reference) {
                    reference.timing->secondsWithTransfers() / run.timing->secondsWithTransfers()};
 }
 
+const Run* timingReference(const QList<Run>& runs) {
+    const auto found = std::ranges::find_if(runs, [](const Run& run) { return run.ok() && run.timing; });
+    return found != runs.end() ? &*found : nullptr;
+}
+
 QList<Run> runEverywhere(const RunRequest& request, const QList<BuildContext>& contexts) {
     QList<Run> runs;
     for (const BuildContext& context : contexts) {

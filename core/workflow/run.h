@@ -108,6 +108,8 @@ struct SpeedUp {
 };
 /// Nothing unless both were timed.
 [[nodiscard]] std::optional<SpeedUp> speedUp(const Run& run, const Run& reference);
+/// What the speed-ups of several runs are over: the first that succeeded and was timed. Null if there is none.
+[[nodiscard]] const Run* timingReference(const QList<Run>& runs);
 
 /// Runs on each device of each context in turn, and verifies each against the first that succeeded.
 [[nodiscard]] QList<Run> runEverywhere(const RunRequest& request, const QList<BuildContext>& contexts);

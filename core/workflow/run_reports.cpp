@@ -2,16 +2,10 @@
 
 #include "core/workflow/reports.h"
 
-#include <QJsonArray>
-
 #include <cmath>
 
 namespace warpdesk {
 namespace {
-
-QJsonArray extentsJson(const Dim3& dim) {
-    return {dim.x, dim.y, dim.z};
-}
 
 /// JSON has no word for these.
 QJsonValue finiteOrNull(double number) {
@@ -88,11 +82,8 @@ QJsonArray jsonArrayOf(const QList<Item>& items, QJsonObject (*convert)(const It
 
 } // namespace
 
-QString preciseDuration(double seconds) {
-    const auto [value, unit] = seconds < 0.9995e-3 ? std::pair{seconds * 1e6, "µs"}
-                               : seconds < 0.9995  ? std::pair{seconds * 1e3, "ms"}
-                                                   : std::pair{seconds, "s"};
-    return fill("%1 %2", QString::number(value, 'f', value < 9.995 ? 2 : value < 99.95 ? 1 : 0), unit);
+QJsonArray extentsJson(const Dim3& dim) {
+    return {dim.x, dim.y, dim.z};
 }
 
 QJsonObject timingJson(const Timing& timing) {

@@ -2,13 +2,13 @@
 
 #include "core/workflow/run.h"
 
+#include <QJsonArray>
 #include <QJsonObject>
 
 namespace warpdesk {
 
-/// "12.3 µs", "4.56 ms" or "1.20 s": three digits, for times that `duration` would round to nothing.
-[[nodiscard]] QString preciseDuration(double seconds);
-
+/// `[x, y, z]`.
+[[nodiscard]] QJsonArray extentsJson(const Dim3& dim);
 /// The `timing` of `run --json`.
 [[nodiscard]] QJsonObject timingJson(const Timing& timing);
 /// The fields of `run --json` for one run, without its diagnostics.

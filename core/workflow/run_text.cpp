@@ -1,7 +1,5 @@
 #include "core/workflow/run_text.h"
 
-#include "core/workflow/run_reports.h"
-
 namespace warpdesk {
 namespace {
 
@@ -15,6 +13,13 @@ QStringList measurementRow(const QString& label, const Measurement& measurement)
 }
 
 } // namespace
+
+QString preciseDuration(double seconds) {
+    const auto [value, unit] = seconds < 0.9995e-3 ? std::pair{seconds * 1e6, "µs"}
+                               : seconds < 0.9995  ? std::pair{seconds * 1e3, "ms"}
+                                                   : std::pair{seconds, "s"};
+    return fill("%1 %2", QString::number(value, 'f', value < 9.995 ? 2 : value < 99.95 ? 1 : 0), unit);
+}
 
 QString percentText(double fraction, int decimals) {
     return QString::number(fraction * 100, 'f', decimals) + " %";

@@ -64,6 +64,8 @@ void applyTrial(const QList<SweepAxis>& axes, const QStringList& values, BuildOp
 [[nodiscard]] QString labelOf(const QList<SweepAxis>& axes, const Trial& trial);
 /// Over the baseline; nothing unless both were timed and right.
 [[nodiscard]] std::optional<double> speedUpOf(const Sweep& sweep, const Trial& trial);
+/// A sentence with the values, time and speed-up of the best trial, which the sweep must have.
+[[nodiscard]] QString bestTrialLine(const Sweep& sweep);
 
 /// One row for each trial. No cell can become a formula.
 [[nodiscard]] QByteArray toCsv(const Sweep& sweep);

@@ -1,5 +1,6 @@
 #include "core/workflow/reports.h"
 #include "core/workflow/run_reports.h"
+#include "core/workflow/run_text.h"
 #include "core/workflow/sweep.h"
 
 #include <QJsonArray>
@@ -25,7 +26,7 @@ QJsonObject trialJson(const Sweep& sweep, const Trial& trial) {
             {"spillStores", figure(&Resources::spillStores)},
             {"spillLoads", figure(&Resources::spillLoads)},
             {"sharedBytes", figure(&Resources::sharedBytes)},
-            {"block", trial.block ? QJsonArray{trial.block->x, trial.block->y, trial.block->z} : QJsonValue()},
+            {"block", trial.block ? extentsJson(*trial.block) : QJsonValue()},
             {"occupancy", jsonOrNull(trial.occupancy)},
             {"timing", trial.timing ? timingJson(*trial.timing) : QJsonValue()},
             {"speedUp", jsonOrNull(speedUpOf(sweep, trial))},
@@ -62,6 +63,13 @@ std::optional<double> speedUpOf(const Sweep& sweep, const Trial& trial) {
     if (!trial.ok() || !trial.timing || !sweep.baseline || !sweep.baseline->ok() || !sweep.baseline->timing)
         return std::nullopt;
     return sweep.baseline->timing->kernel.median / trial.timing->kernel.median;
+}
+
+QString bestTrialLine(const Sweep& sweep) {
+    const Trial& best = sweep.trials[*sweep.best];
+    const auto faster = speedUpOf(sweep, best);
+    return fill("Best: %1, %2 on %3%4.", labelOf(sweep.axes, best), preciseDuration(best.timing->kernel.median),
+                best.ranOn, faster ? fill(", %1 the speed of the default", factorText(*faster)) : QString());
 }
 
 QByteArray toCsv(const Sweep& sweep) {

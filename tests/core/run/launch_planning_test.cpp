@@ -1,6 +1,7 @@
 #include "core/launch/grouping.h"
 #include "core/launch/launch_client.h"
 #include "core/launch/launch_limits.h"
+#include "core/launch/profile_figures.h"
 #include "core/launch/timing_sampler.h"
 #include "core/worker/frames.h"
 #include "tests/support/runs.h"
@@ -103,6 +104,24 @@ private Q_SLOTS:
         const Run slow{.timing = Timing{.kernel = {10}}};
         QCOMPARE(speedUp(fast, slow)->kernel, 10);
         QCOMPARE(speedUp(fast, slow)->withTransfers, 2);
+    }
+
+    void speedUpsAreOverTheFirstGoodTimedRun() {
+        const QList<Run> runs{
+            {}, {.timing = Timing(), .failure = ErrorKind::Rejected}, {.timing = Timing()}, {.timing = Timing()}};
+        QVERIFY(timingReference(runs) == &runs[2]);
+        QVERIFY(timingReference(runs.first(2)) == nullptr);
+    }
+
+    void profileFiguresAreAveragesAndCosts() {
+        const Counters counters{
+            .instructions = 4, .activeLanes = 100, .globalRequests = 2, .sectors = 64, .idealSectors = 8};
+        QCOMPARE(lanesPerInstruction(counters).value(), 25);
+        QCOMPARE(sectorsPerRequest(counters).value(), 32);
+        QCOMPARE(idealSectorsPerRequest(counters).value(), 4);
+        QCOMPARE(costOf(counters, ProfileMetric::IdleLanes), 28);
+        QCOMPARE(costOf(counters, ProfileMetric::ExcessSectors), 56);
+        QVERIFY(!lanesPerInstruction({}) && !sectorsPerRequest({}));
     }
 
     void aWorkersAnswerMustFitTheLaunch_data() {

@@ -37,6 +37,17 @@ private Q_SLOTS:
                  (Tuning{.maxRegisters = 40, .maxThreads = Dim3{32, 8}, .minBlocksPerSm = 2}));
     }
 
+    void theBestTrialHasASentence() {
+        const auto ran = [](const QStringList& values, double seconds) {
+            return Trial{.values = values,
+                         .status = Trial::Status::Ran,
+                         .timing = Timing{{.median = seconds}},
+                         .ranOn = "cuda:0"};
+        };
+        const Sweep sweep{.axes = {{"V"}}, .trials = {ran({"8"}, 0.002)}, .baseline = ran({}, 0.003), .best = 0};
+        QCOMPARE(bestTrialLine(sweep), "Best: V=8, 2.00 ms on cuda:0, 1.50× the speed of the default.");
+    }
+
     void csvCellsStayText() {
         Sweep sweep{.axes = {{"V"}}, .best = 0};
         sweep.trials.append(
