@@ -1,6 +1,6 @@
 #include "app/cli/arguments.h"
 
-#include "core/base/demangle.h"
+#include "core/workflow/run.h"
 
 #include <array>
 
@@ -9,10 +9,6 @@ namespace warpdesk::cli {
 QString endingOf(Emit emit) {
     constexpr std::array names{"ptx", "sass", "cubin", "fatbin"};
     return names.at(static_cast<std::size_t>(emit));
-}
-
-bool mayBeSameKernel(const QString& one, const QString& other) {
-    return findKernel({one}, other) || findKernel({other}, one);
 }
 
 const Arguments& Arguments::ofInput(qsizetype index) const {

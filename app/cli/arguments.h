@@ -13,9 +13,6 @@ enum class Emit { Ptx, Sass, Cubin, Fatbin };
 
 enum class ManualForm { Man, Bash, Zsh, Fish };
 
-/// Whether one name is a shorter spelling of the other, or the same.
-[[nodiscard]] bool mayBeSameKernel(const QString& one, const QString& other);
-
 /// `--arch` words that only the machine can resolve.
 enum class ArchitectureSet { Listed, Native, All };
 

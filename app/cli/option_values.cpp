@@ -40,10 +40,9 @@ Result<int> readPositive(const QString& text) {
 }
 
 Result<double> readSeconds(const QString& text) {
-    constexpr int week = 7 * 24 * 3600;
     const double seconds = text.toDouble();
-    return valueOrError(seconds >= 0.001 && seconds <= week ? std::optional(seconds) : std::nullopt, text,
-                        fill("a number of seconds from 0.001 to %1", week));
+    return valueOrError(seconds >= 0.001 && seconds <= longestTimeoutSeconds ? std::optional(seconds) : std::nullopt,
+                        text, fill("a number of seconds from 0.001 to %1", longestTimeoutSeconds));
 }
 
 Result<Dim3> readDim(const QString& text) {

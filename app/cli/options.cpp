@@ -1,3 +1,5 @@
+#include "app/cli/options.h"
+
 #include "app/cli/option_values.h"
 
 #include <QRegularExpression>
@@ -37,6 +39,11 @@ Result<QList<Platform>> readPlatforms(const QString& text) {
 
 Result<int> readStandard(const QString& text) {
     return readPositive(text.startsWith("c++") ? text.sliced(3) : text);
+}
+
+Option architectureOption(Arguments& arguments) {
+    return {"--arch", "sm_90[,...]|native|all", "Default: the installed GPU, else the toolkit's default",
+            std::bind_front(applyArchitectures, std::ref(arguments))};
 }
 
 OptionGroup targetOptions(Arguments& arguments) {
@@ -83,11 +90,6 @@ OptionGroup assemblerOptions(BuildOptions& build) {
 }
 
 } // namespace
-
-Option architectureOption(Arguments& arguments) {
-    return {"--arch", "sm_90[,...]|native|all", "Default: the installed GPU, else the toolkit's default",
-            std::bind_front(applyArchitectures, std::ref(arguments))};
-}
 
 Option deviceOption(Arguments& arguments) {
     return {"--device", "cuda:N|opencl:N", "The GPU, or the device that builds OpenCL C",

@@ -19,7 +19,6 @@ struct OptionGroup {
     QList<Option> options;
 };
 
-[[nodiscard]] Option architectureOption(Arguments& arguments);
 [[nodiscard]] OptionGroup toolOptions(Arguments& arguments);
 [[nodiscard]] OptionGroup tuningOptions(Arguments& arguments);
 [[nodiscard]] Option deviceOption(Arguments& arguments);

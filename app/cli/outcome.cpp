@@ -59,17 +59,17 @@ void Outcome::fail(const Error& error, const QString& file) {
     diagnostics.append(toDiagnostic(error, file));
 }
 
-void Outcome::take(const Build& build) {
+void Outcome::take(const Diagnostics& findings, const Log& steps, std::optional<ErrorKind> failure) {
     const Diagnostics earlier = diagnostics;
-    for (Diagnostic diagnostic : build.diagnostics) {
+    for (Diagnostic diagnostic : findings) {
         // It differs from target to target, and is not printed.
         diagnostic.ptxLine = 0;
         if (!earlier.contains(diagnostic))
             diagnostics.append(diagnostic);
     }
-    log += build.log;
-    if (build.failure)
-        failWith(*build.failure);
+    log += steps;
+    if (failure)
+        failWith(*failure);
 }
 
 void printNow(const QByteArray& bytes) {

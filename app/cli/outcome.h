@@ -19,8 +19,9 @@ struct Outcome {
     /// Of several failures the one with the highest exit code counts.
     void failWith(ErrorKind kind);
     void fail(const Error& error, const QString& file = {});
-    /// Takes the build's findings, without those that another target already had, and its log and failure.
-    void take(const Build& build);
+    /// Leaves out the findings that another target or device already had.
+    void take(const Diagnostics& findings, const Log& steps, std::optional<ErrorKind> failure);
+    void take(const Build& build) { take(build.diagnostics, build.log, build.failure); }
 
     template <typename... Values>
     void addLine(const char* pattern, const Values&... values) {

@@ -1,10 +1,11 @@
 #include "app/cli/project_inputs.h"
 
+#include "core/launch/macros.h"
 #include "core/workflow/project_file.h"
 #include "core/workflow/project_trust.h"
+#include "core/workflow/run.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 namespace warpdesk::cli {
 namespace {
@@ -21,17 +22,13 @@ Result<Project> allowedProject(const QString& path, const Arguments& given) {
     return project;
 }
 
-QString macroName(const QString& definition) {
-    static const QRegularExpression end("[=(]");
-    return definition.section(end, 0, 0);
-}
-
 /// Flags add to lists. This drops those of the project's entries that they stand in for.
 void makeWayForFlags(const Arguments& given, BuildOptions& options) {
     if (!given.build.architectures.isEmpty() || given.architectureSet != ArchitectureSet::Listed)
         options.architectures.clear();
     for (const QString& macro : given.build.compile.macros)
-        options.compile.macros.removeIf([&](const QString& own) { return macroName(own) == macroName(macro); });
+        options.compile.macros.removeIf(
+            [&](const QString& own) { return nameOfDefinition(own) == nameOfDefinition(macro); });
     // The flags' folders are searched first.
     options.compile.includeFolders = given.build.compile.includeFolders + options.compile.includeFolders;
 }
@@ -90,6 +87,7 @@ Result<Arguments> argumentsOfProject(const QString& path, const Arguments& given
         arguments.axes = plans.sweeps.value(arguments.launch.kernel);
     makeWayForFlags(given.launch, arguments.launch);
     readFlags(arguments);
+    // Of two names for one kernel, the longer is the one that cannot fit another.
     if (const QString own = std::exchange(arguments.launch.kernel, {}); own.size() > arguments.kernel.size())
         arguments.kernel = own;
     arguments.build.compile.includeFolders.removeDuplicates();

@@ -36,13 +36,13 @@ void saveBuffers(const Run& run, const Arguments& arguments, Outcome& outcome) {
 }
 
 void takeRun(const Run& run, bool namesDevice, const Arguments& arguments, Outcome& outcome) {
-    Build findings{.diagnostics = run.diagnostics, .log = run.log, .failure = run.failure};
+    Diagnostics findings = run.diagnostics;
     if (namesDevice && run.device && run.build && run.build->ok())
-        for (Diagnostic& diagnostic : findings.diagnostics)
+        for (Diagnostic& diagnostic : findings)
             diagnostic.message.prepend(run.place() + ": ");
     if (run.build && run.build->ok())
-        findings.diagnostics = run.build->diagnostics + findings.diagnostics;
-    outcome.take(findings);
+        findings = run.build->diagnostics + findings;
+    outcome.take(findings, run.log, run.failure);
     outcome.text += runText(run);
     if (arguments.wantsProfile)
         outcome.text += profileText(run);

@@ -60,7 +60,7 @@ Result<> runSweep(const Arguments& arguments, Machine& machine, Outcome& outcome
     const Sweep sweep = warpdesk::runSweep(request, contexts);
     outcome.outlastsInterrupt = true;
     outcome.fields = toJson(sweep);
-    outcome.take({.diagnostics = sweep.diagnostics, .log = sweep.log, .failure = sweep.failure});
+    outcome.take(sweep.diagnostics, sweep.log, sweep.failure);
     if (std::ranges::all_of(sweep.trials, [](const Trial& trial) { return trial.status == Trial::Status::Waiting; }))
         return {};
     outcome.text = sweepTable(sweep, contexts.size() > 1);

@@ -13,10 +13,6 @@
 namespace warpdesk {
 namespace {
 
-bool isInDeviceMemory(const ptx::Variable& variable) {
-    return variable.space == ptx::Space::Global || variable.space == ptx::Space::Constant;
-}
-
 Dim3 extentsOf(const ptx::Directive& directive) {
     const auto extent = [&](std::size_t axis) {
         const qint64 value = axis < directive.values.size() ? directive.values[axis] : 1;
@@ -36,13 +32,19 @@ QSet<QString> undefinedNames(const ptx::Module& module) {
     for (const ptx::Function& function : module.functions)
         if (!function.body.isEmpty())
             names.remove(module.string(function.name));
-    for (const char* driversOwn : {"vprintf", "malloc", "free", "__assertfail"})
-        names.remove(driversOwn);
-    names.removeIf([](const QString& name) { return name.startsWith("__cuda_syscall"); });
+    names.removeIf([](const QString& name) { return isRuntimeFunction(name) || name.startsWith("__cuda_syscall"); });
     return names;
 }
 
 } // namespace
+
+bool isInDeviceMemory(const ptx::Variable& variable) {
+    return variable.space == ptx::Space::Global || variable.space == ptx::Space::Constant;
+}
+
+bool isRuntimeFunction(const QString& name) {
+    return QStringList{"vprintf", "malloc", "free", "__assertfail"}.contains(name);
+}
 
 EntryRules rulesOf(const ptx::Module& module, const ptx::Function& entry) {
     const Tuning tuning = ptx::ownTuning(module, entry);

@@ -19,6 +19,11 @@ struct EntryRules {
 
 [[nodiscard]] EntryRules rulesOf(const ptx::Module& module, const ptx::Function& entry);
 
+/// `__device__` or `__constant__`.
+[[nodiscard]] bool isInDeviceMemory(const ptx::Variable& variable);
+/// One that the driver links in for printf, assert, malloc or free.
+[[nodiscard]] bool isRuntimeFunction(const QString& name);
+
 /// Fails if the module uses a function or variable that neither it nor the driver defines.
 [[nodiscard]] Result<> checkExternals(const ptx::Module& module);
 

@@ -1,6 +1,7 @@
 #include "core/launch/grouping.h"
 
 #include "core/arch/hardware_limits.h"
+#include "core/launch/macros.h"
 
 #include <QRegularExpression>
 
@@ -17,20 +18,6 @@ constexpr std::array groupingAxes{&Dim3::x, &Dim3::y, &Dim3::z};
 
 qint64 dividedUp(qint64 amount, qint64 unit) {
     return (amount + unit - 1) / unit;
-}
-
-/// The last definition among the macros, else the first in the sources, which is the one under an #ifndef.
-std::optional<QString> macroText(const QString& name, const QStringList& macros, const QList<QByteArray>& sources) {
-    for (const QString& macro : QList(macros.rbegin(), macros.rend()))
-        if (macro.section('=', 0, 0).trimmed() == name)
-            return macro.contains('=') ? macro.section('=', 1) : "1";
-    const QRegularExpression definition(
-        fill(R"(^[ \t]*#[ \t]*define[ \t]+%1[ \t]+(.*?)\s*(?://|/\*|$))", QRegularExpression::escape(name)),
-        QRegularExpression::MultilineOption);
-    for (const QByteArray& source : sources)
-        if (const auto match = definition.match(QString::fromUtf8(source)); match.hasMatch())
-            return match.captured(1);
-    return std::nullopt;
 }
 
 Result<int> elementsPerThread(const QString& text, const QStringList& macros, const QList<QByteArray>& sources) {

@@ -2,6 +2,7 @@
 
 #include "core/base/demangle.h"
 #include "core/inspect/call_graph.h"
+#include "core/launch/entry_rules.h"
 #include "core/ptx/body.h"
 #include "core/ptx/edit.h"
 
@@ -14,13 +15,12 @@ namespace {
 
 /// The names whose mention rules a guard out, and why.
 QHash<QString, QString> unguardableNames(const ptx::Module& module) {
-    static const QSet<QString> harmless{"vprintf", "__assertfail", "malloc", "free"};
     QHash<QString, QString> names{{"%nctaid", "reads the grid's size"}, {"%nclusterid", "reads the grid's size"}};
     for (const ptx::Variable& variable : module.variables)
         if (variable.space == ptx::Space::Shared)
             names.insert(module.string(variable.name), "uses shared memory");
     for (const ptx::Function& function : module.functions)
-        if (const QString name = module.string(function.name); function.isExtern && !harmless.contains(name))
+        if (const QString name = module.string(function.name); function.isExtern && !isRuntimeFunction(name))
             names.insert(name, fill("calls %1, whose code is elsewhere", plainName(name)));
     return names;
 }

@@ -1,19 +1,8 @@
 #include "core/launch/launch_call.h"
 
-#include "core/device/survey.h"
-
 #include <QHashFunctions>
 
 namespace warpdesk {
-
-QString deviceId(DeviceKind kind, int ordinal) {
-    switch (kind) {
-    case DeviceKind::Cuda: return cudaDeviceId(ordinal);
-    case DeviceKind::OpenCl: return openClDeviceId(ordinal);
-    case DeviceKind::Emulator: break;
-    }
-    return "emulator";
-}
 
 qint64 fingerprintOf(QByteArrayView bytes) {
     // Without a seed this is SipHash, which is several times as fast as any QCryptographicHash.

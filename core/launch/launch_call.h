@@ -3,6 +3,7 @@
 #include "core/compile/jit_call.h"
 #include "core/compile/opencl_call.h"
 #include "core/launch/argument.h"
+#include "core/launch/device_kind.h"
 #include "core/launch/finding.h"
 #include "core/launch/launch_spec.h"
 #include "core/launch/timing.h"
@@ -10,11 +11,6 @@
 /// What a device's worker is asked, whatever the device: load a kernel, then launch it. The worker may be on another
 /// machine, so the calls carry all that they need. LaunchClient makes them in the right order.
 namespace warpdesk {
-
-enum class DeviceKind { Cuda, OpenCl, Emulator };
-
-/// "cuda:0", "opencl:0" or "emulator".
-[[nodiscard]] QString deviceId(DeviceKind kind, int ordinal);
 
 enum class LaunchStep { Context, LoadModule, Upload, Launch, Download };
 

@@ -11,6 +11,9 @@ namespace warpdesk {
 enum class Checks { All, Bounds };
 enum class CacheState { Cold, Warm };
 
+/// A week.
+constexpr int longestTimeoutSeconds = 7 * 24 * 3600;
+
 /// A launch as the user describes it. The launch form, the flags of `run` and the project file are views of it.
 struct LaunchSpec {
     QString kernel; ///< Mangled or plain. Empty: the only one.

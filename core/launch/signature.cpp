@@ -2,6 +2,7 @@
 
 #include "core/base/demangle.h"
 #include "core/launch/declarations.h"
+#include "core/launch/entry_rules.h"
 #include "core/launch/struct_value.h"
 #include "core/ptx/signature.h"
 
@@ -106,8 +107,8 @@ QList<Declaration> declaredParameters(const QString& symbol, qsizetype count, co
 bool isUsersVariable(const ptx::Module& module, const ptx::Variable& variable) {
     static const QRegularExpression generated(
         R"(^(?:\$|_\$|__(?:cudart|unnamed|nv|const_|T\d|PRETTY|func)|_Z[ZTG])|_INTERNAL_.*(?:4cuda|6thrust|3cub))");
-    return (variable.space == ptx::Space::Global || variable.space == ptx::Space::Constant) && !variable.isExtern &&
-           !module.view(variable.type).ends_with("ref") && !module.string(variable.name).contains(generated);
+    return isInDeviceMemory(variable) && !variable.isExtern && !module.view(variable.type).ends_with("ref") &&
+           !module.string(variable.name).contains(generated);
 }
 
 Slot variableSlot(const ptx::Module& module, const ptx::Variable& variable, const Declarations& declarations) {

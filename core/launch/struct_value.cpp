@@ -5,6 +5,7 @@
 #include <QStringList>
 
 #include <algorithm>
+#include <span>
 
 namespace warpdesk {
 namespace {
@@ -20,7 +21,7 @@ tl::unexpected<Error> oversizedStruct() {
         "Pass large data as a buffer.");
 }
 
-Result<StructValue> parseField(const QString& text, const QList<ElementType>& known) {
+Result<StructValue> parseField(const QString& text, std::span<const ElementType> known) {
     if (namesBuffer(text)) {
         const BufferSpec array = WD_TRY(parseBuffer(text));
         if (array.isLocal || array.fill == BufferSpec::Fill::File)
@@ -30,15 +31,15 @@ Result<StructValue> parseField(const QString& text, const QList<ElementType>& kn
         return StructValue{generate(array), sizeOf(array.type), QList<ElementType>(array.count, array.type)};
     }
     auto type = elementTypeNamed(text.section('=', 0, 0).trimmed());
-    if (!text.contains('=') && !known.isEmpty())
-        type = known.first();
+    if (!text.contains('=') && !known.empty())
+        type = known.front();
     if (!type)
         return fail(ErrorKind::BadInput, fill("The field \"%1\" has no type.", text),
                     "Write each field as TYPE=VALUE, as in {f32=1.5,i32=2}.");
     return StructValue{WD_TRY(encodeNumber(*type, text.sliced(text.indexOf('=') + 1))), sizeOf(*type), {*type}};
 }
 
-Result<StructValue> parseNested(const QString& text, const QList<ElementType>& known, int depth) {
+Result<StructValue> parseNested(const QString& text, std::span<const ElementType> known, int depth) {
     if (!text.startsWith('{') || !text.endsWith('}'))
         return fail(ErrorKind::BadInput, fill("\"%1\" is not a struct.", text),
                     "Write its fields in braces, as in {f32=1.5,i32=2}.");
@@ -46,7 +47,7 @@ Result<StructValue> parseNested(const QString& text, const QList<ElementType>& k
     for (const QString& part : splitList(text.sliced(1, text.size() - 2))) {
         if (depth > maxStructDepth || whole.bytes.size() > maxStructBytes)
             return oversizedStruct();
-        const QList<ElementType> rest = known.mid(whole.fields.size());
+        const auto rest = known.subspan(std::min(known.size(), static_cast<std::size_t>(whole.fields.size())));
         const StructValue field =
             WD_TRY(part.startsWith('{') ? parseNested(part, rest, depth + 1) : parseField(part, rest));
         whole.padTo(field.alignment);
@@ -68,7 +69,7 @@ void StructValue::padTo(int multiple) {
 }
 
 Result<StructValue> parseStruct(const QString& text, const QList<ElementType>& known) {
-    return parseNested(text.trimmed(), known, 1);
+    return parseNested(text.trimmed(), {known.constData(), static_cast<std::size_t>(known.size())}, 1);
 }
 
 QStringList splitList(const QString& text) {

@@ -54,10 +54,10 @@ public:
     }
 
     void addSeconds(const char* key, double& seconds, double usual) {
-        constexpr double longest = 1e9;
+        constexpr int longest = 1'000'000'000;
         add(key, seconds, usual);
         if (result_ && !(seconds > 0 && seconds <= longest))
-            result_ = mustBe(prefix_ + key, "a number of seconds above 0");
+            result_ = mustBe(prefix_ + key, fill("a number of seconds above 0, up to %1", longest));
     }
 
     /// A struct that is left out when none of its keys is written.

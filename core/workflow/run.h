@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/device_kind.h"
 #include "core/launch/finding.h"
 #include "core/launch/launch_spec.h"
 #include "core/launch/signature.h"
@@ -11,14 +12,13 @@ namespace warpdesk {
 
 /// Something that runs kernels.
 struct RunDevice {
-    enum class Kind { Cuda, OpenCl, Emulator };
+    using Kind = DeviceKind;
 
     Kind kind = Kind::Emulator;
     int ordinal = 0;
     QString name;
 
-    /// "cuda:0", "opencl:0" or "emulator".
-    [[nodiscard]] QString id() const;
+    [[nodiscard]] QString id() const { return deviceId(kind, ordinal); }
     bool operator==(const RunDevice&) const = default;
 };
 
@@ -26,6 +26,9 @@ struct RunDevice {
 [[nodiscard]] QList<RunDevice> devicesFor(Language language, const Environment& environment);
 /// By its id; an empty id is the default device.
 [[nodiscard]] Result<RunDevice> findDevice(const QString& id, Language language, const Environment& environment);
+
+/// Whether one name is a shorter spelling of the other, or the same.
+[[nodiscard]] bool mayBeSameKernel(const QString& one, const QString& other);
 
 /// `source` is the text that was built.
 [[nodiscard]] Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source);

@@ -54,23 +54,6 @@ Result<BoundArguments::Expectation> readExpectation(const QString& number, const
 
 } // namespace
 
-const ptx::Function* entryOf(const Build& build, const Kernel& kernel) {
-    if (build.module && !kernel.openCl)
-        for (const ptx::Function* entry : build.module->entries())
-            if (build.module->string(entry->name) == kernel.name)
-                return entry;
-    return nullptr;
-}
-
-Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source) {
-    if (kernel.openCl)
-        return signatureOf(*kernel.openCl);
-    const ptx::Function* entry = entryOf(build, kernel);
-    return entry == nullptr
-               ? Signature()
-               : signatureOf(*build.module, *entry, languageOf(build.file) == Language::Cuda ? source : QByteArray());
-}
-
 Result<int> bufferNumbered(const QString& number, const QList<Argument>& arguments) {
     QStringList buffers;
     for (int index = 0; index < arguments.size(); ++index) {

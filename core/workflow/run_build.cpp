@@ -49,7 +49,7 @@ public:
 
         RunLimits limits = built_.prepared.request.options.limits(context_.stop);
         limits.onProgress = context_.onProgress;
-        LaunchClient client(context_.deviceWorkers(), deviceKindOf(built_.device), built_.device.ordinal, limits);
+        LaunchClient client(context_.deviceWorkers(), built_.device.kind, built_.device.ordinal, limits);
         const KernelFacts facts = WD_TRY(load(client, program));
         const Geometry geometry = WD_TRY(plan.on(facts));
         const LaunchCall call = callFor(geometry, plan.rules);

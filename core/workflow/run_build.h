@@ -13,8 +13,6 @@ struct DeviceBuild {
     std::shared_ptr<const Build> build;
 };
 
-[[nodiscard]] DeviceKind deviceKindOf(const RunDevice& device);
-
 /// Builds one target: the first of the request's that the device can run, or its own if the request names none. If it
 /// can run none of them, the first is built, and runBuild refuses it. A failure is in the build. Any number of threads
 /// may call this at once.
@@ -66,9 +64,5 @@ struct RunMode {
 /// The device's worker keeps the inputs, so that the next run with the same ones neither sends nor generates them.
 [[nodiscard]] Run runBuild(const DeviceBuild& built, const LaunchSpec& launch, const BoundArguments& bound,
                            const RunMode& mode, const BuildContext& context);
-
-/// The block and grid that the launch has with these macros, without asking a device; for the occupancy of a variant
-/// that is only compiled. Nothing where the device would choose the block.
-[[nodiscard]] Result<std::optional<Geometry>> plannedGeometry(const DeviceBuild& built, const LaunchSpec& launch);
 
 } // namespace warpdesk

@@ -51,10 +51,6 @@ Result<GeometryPlan> GeometryPlan::make(const DeviceBuild& built, const LaunchSp
     return plan;
 }
 
-std::optional<Dim3> GeometryPlan::fixedBlock() const {
-    return launch_.block ? launch_.block : rules.requiredBlock;
-}
-
 Result<Geometry> GeometryPlan::withBlock(Dim3 block) const {
     if (launch_.grid)
         return Geometry{*launch_.grid, block};
@@ -68,7 +64,7 @@ Result<Geometry> GeometryPlan::on(const KernelFacts& facts) const {
     if (launch_.block)
         return withBlock(*launch_.block);
     const Dim3 chosen = chooseBlock(facts, rules.maxBlock, threads_);
-    Geometry geometry = WD_TRY(withBlock(fixedBlock().value_or(facts.requiredBlock.value_or(chosen))));
+    Geometry geometry = WD_TRY(withBlock(rules.requiredBlock.value_or(facts.requiredBlock.value_or(chosen))));
     geometry.minGridSize = facts.minGridSize;
     return geometry;
 }
@@ -82,12 +78,6 @@ Diagnostic GeometryPlan::noteOnExtraThreads(const Geometry& geometry) const {
             .hint = geometry.isGuarded  ? "The guard ends them at once."
                     : geometry.canGuard ? "If the kernel does not check its bounds, the guard (--guard) adds the check."
                                         : "The kernel has to check its bounds."};
-}
-
-Result<std::optional<Geometry>> plannedGeometry(const DeviceBuild& built, const LaunchSpec& launch) {
-    const GeometryPlan plan = WD_TRY(GeometryPlan::make(built, launch));
-    const auto block = plan.fixedBlock();
-    return block ? std::optional(WD_TRY(plan.withBlock(*block))) : std::nullopt;
 }
 
 } // namespace warpdesk

@@ -11,9 +11,6 @@ class GeometryPlan {
 public:
     [[nodiscard]] static Result<GeometryPlan> make(const DeviceBuild& built, const LaunchSpec& launch);
 
-    /// The launch's own, or the one that the kernel requires.
-    [[nodiscard]] std::optional<Dim3> fixedBlock() const;
-    [[nodiscard]] Result<Geometry> withBlock(Dim3 block) const;
     /// With the device's choice of a block, where the launch leaves that open.
     [[nodiscard]] Result<Geometry> on(const KernelFacts& facts) const;
     /// Says that rounding up added threads, and what can be done about them.
@@ -23,6 +20,8 @@ public:
     EntryRules rules;
 
 private:
+    [[nodiscard]] Result<Geometry> withBlock(Dim3 block) const;
+
     LaunchSpec launch_;
     QString file_;
     Dim3 threads_;

@@ -1,6 +1,6 @@
 #include "core/workflow/sweep.h"
 
-#include "core/base/demangle.h"
+#include "core/launch/macros.h"
 
 #include <QRegularExpression>
 
@@ -25,6 +25,14 @@ QString wantedForm(const QString& axis, const QString& value) {
     return value.isEmpty() || value.contains('\n') ? "one line of text" : "";
 }
 
+/// The entry that has the last word on the kernel, however each of the two spells its name.
+Tuning& tuningFor(TuningPlan& plan, const QString& kernel) {
+    for (const QString& name : plan.byKernel.keys())
+        if (kernel.isEmpty() || mayBeSameKernel(name, kernel))
+            return plan.byKernel[name];
+    return kernel.isEmpty() ? plan.allKernels : plan.byKernel[kernel];
+}
+
 } // namespace
 
 QStringList splitAxisValues(const QString& text) {
@@ -37,14 +45,6 @@ QStringList splitAxisValues(const QString& text) {
             start = match.capturedEnd();
         }
     return values << text.sliced(start).trimmed();
-}
-
-/// The entry that has the last word on the kernel, however each of the two spells its name.
-Tuning& tuningFor(TuningPlan& plan, const QString& kernel) {
-    for (const QString& name : plan.byKernel.keys())
-        if (kernel.isEmpty() || findKernel({name}, kernel) || findKernel({kernel}, name))
-            return plan.byKernel[name];
-    return kernel.isEmpty() ? plan.allKernels : plan.byKernel[kernel];
 }
 
 bool variesMacro(const SweepAxis& axis) {
@@ -114,7 +114,7 @@ void applyTrial(const QList<SweepAxis>& axes, const QStringList& values, BuildOp
             needsThreadBound = tuning().minBlocksPerSm.has_value();
         } else {
             QStringList& macros = options.compile.macros;
-            macros.removeIf([&](const QString& macro) { return macro.section('=', 0, 0).trimmed() == name; });
+            macros.removeIf([&](const QString& macro) { return nameOfDefinition(macro) == name; });
             macros.append(name + '=' + value);
         }
     }

@@ -1,0 +1,63 @@
+#include "core/workflow/run_build.h"
+#include "core/workflow/targets.h"
+
+#include <algorithm>
+
+namespace warpdesk {
+namespace {
+
+PreparedRequest prepareForGpu(BuildRequest request, int ordinal, Environment environment) {
+    BuildOptions& options = request.options;
+    options.gpu = ordinal;
+    if (languageOf(request.path) == Language::Ptx && !chosenToolkit(options, environment.toolchain))
+        options.assembler = Assembler::Jit;
+    // The first GPU decides the default target.
+    environment.cuda.gpus = environment.cuda.gpus.mid(ordinal, 1);
+    PreparedRequest prepared = prepare(request, environment);
+    const Architecture gpu = environment.installedArchitecture().value_or(Architecture());
+    // Machine code that runs comes first, then PTX that the driver can assemble.
+    for (const auto runsOn : {ptxRunsOn, cubinRunsOn})
+        std::ranges::stable_partition(prepared.targets, [&](const PreparedRequest::Target& target) {
+            return target.platform == Platform::X64 && runsOn(target.architecture, gpu);
+        });
+    return prepared;
+}
+
+/// The emulator takes PTX that no assembler here does. Where one does, the build has its figures too.
+Build buildForEmulator(const PreparedRequest& prepared, const BuildContext& context) {
+    std::optional<Build> unassembled;
+    const Build build =
+        buildTarget(prepared, prepared.targets.first(), context, [&](const Build& sofar) { unassembled = sofar; });
+    if (build.ok() || !unassembled || hasErrors(unassembled->diagnostics) || build.failure == ErrorKind::Stopped)
+        return build;
+    unassembled->isFinished = true;
+    unassembled->seconds = build.seconds;
+    unassembled->log = build.log;
+    if (build.failure == ErrorKind::Rejected && build.platform == Platform::X64)
+        for (Diagnostic diagnostic : build.diagnostics)
+            if (std::exchange(diagnostic.severity, Severity::Warning) == Severity::Error) {
+                diagnostic.message.prepend("ptxas refuses this PTX: ");
+                unassembled->diagnostics.append(diagnostic);
+            }
+    return *unassembled;
+}
+
+} // namespace
+
+DeviceBuild buildFor(const RunDevice& device, BuildRequest request, const BuildContext& context) {
+    const bool isEmulated = device.kind == RunDevice::Kind::Emulator;
+    if (isEmulated) {
+        request.options.compile.lineInfo = true;
+        request.options.assembler = Assembler::Ptxas;
+    }
+    if (device.kind == RunDevice::Kind::OpenCl)
+        request.options.openClDevice = device.ordinal;
+    const PreparedRequest prepared = device.kind == RunDevice::Kind::Cuda
+                                         ? prepareForGpu(request, device.ordinal, context.environment)
+                                         : prepare(request, context.environment);
+    return {device, prepared,
+            std::make_shared<const Build>(isEmulated ? buildForEmulator(prepared, context)
+                                                     : buildTarget(prepared, prepared.targets.first(), context))};
+}
+
+} // namespace warpdesk

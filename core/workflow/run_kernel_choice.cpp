@@ -1,0 +1,47 @@
+#include "core/base/demangle.h"
+#include "core/workflow/run_build.h"
+
+#include <algorithm>
+
+namespace warpdesk {
+
+bool mayBeSameKernel(const QString& one, const QString& other) {
+    return findKernel({one}, other) || findKernel({other}, one);
+}
+
+Result<Kernel> kernelToLaunch(const Build& build, const QString& name) {
+    constexpr qsizetype shown = 8;
+    if (build.kernels.isEmpty())
+        return fail(ErrorKind::BadInput, "The file has no kernel to run.",
+                    build.templates.isEmpty()
+                        ? QString()
+                        : fill("Instantiate one, as in --instantiate '%1'.", build.templates.first().example));
+    QStringList symbols;
+    for (const Kernel& kernel : build.kernels)
+        symbols.append(kernel.name);
+    if (!name.isEmpty() || symbols.size() == 1)
+        return build.kernels[name.isEmpty() ? 0 : symbols.indexOf(WD_TRY(findKernel(symbols, name)))];
+    QStringList names = symbols.mid(0, shown);
+    std::ranges::transform(names, names.begin(), plainName);
+    return fail(ErrorKind::BadInput, fill("The file has %1, and none is chosen.", counted(symbols.size(), "kernel")),
+                fill("Name one (--kernel): %1%2", names.join("; "), symbols.size() > shown ? "; …" : "."));
+}
+
+const ptx::Function* entryOf(const Build& build, const Kernel& kernel) {
+    if (build.module && !kernel.openCl)
+        for (const ptx::Function* entry : build.module->entries())
+            if (build.module->string(entry->name) == kernel.name)
+                return entry;
+    return nullptr;
+}
+
+Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source) {
+    if (kernel.openCl)
+        return signatureOf(*kernel.openCl);
+    const ptx::Function* entry = entryOf(build, kernel);
+    return entry == nullptr
+               ? Signature()
+               : signatureOf(*build.module, *entry, languageOf(build.file) == Language::Cuda ? source : QByteArray());
+}
+
+} // namespace warpdesk
