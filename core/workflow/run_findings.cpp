@@ -32,6 +32,19 @@ void addCounters(const Counters& more, Counters& total) {
                total.fields());
 }
 
+/// Under a source line there may be room for a few words only, so the kind of fault comes first.
+QString headedMessage(const Finding& finding) {
+    static const QHash<QString, QString> headings{{"out-of-bounds", "Out of bounds"},
+                                                  {"misaligned", "Misaligned access"},
+                                                  {"uninitialized-read", "Uninitialised read"},
+                                                  {"data-race", "Data race"},
+                                                  {"barrier-divergence", "Divergent threads"},
+                                                  {"deadlock", "Deadlock"},
+                                                  {"assert", "Failed assertion"}};
+    const QString heading = headings.value(finding.code);
+    return heading.isEmpty() ? finding.message : fill("%1. %2", heading, finding.message);
+}
+
 QString nameOtherPlace(const SourceLine& other, int ptxLine, const QString& ownFile) {
     if (other.line == 0)
         return fill("PTX line %1", ptxLine);
@@ -77,7 +90,7 @@ Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
         const SourceLine other = origins.of(finding.otherPtxLine);
         // With -G, a finding may lie in a toolkit's function, and then only the call is on a line of the user's.
         const SourceLine own = origins.of(finding.ptxLine).line > 0 ? origins.of(finding.ptxLine) : other;
-        QString message = finding.message;
+        QString message = headedMessage(finding);
         const bool isRace = finding.code == "data-race";
         if (finding.otherPtxLine > 0 && (isRace || other != own))
             message += fill(isRace ? " The other access is at %1." : " See also %1.",

@@ -6,7 +6,7 @@
 /// What a worker reported, in terms of the user's files and lines.
 namespace warpdesk {
 
-/// The other place of a finding is named in its message, and follows it as a note.
+/// A message starts with the kind of fault. The other place of a finding is named in it, and follows it as a note.
 [[nodiscard]] Diagnostics placeFindings(const QList<Finding>& findings, const Build& build);
 
 /// By file and line. An instruction with no line in the user's files is left out.

@@ -28,6 +28,7 @@ private Q_SLOTS:
         QCOMPARE(run.diagnostics.value(0).code, "data-race");
         const Diagnostic error = run.diagnostics[0];
         const Diagnostic note = run.diagnostics.value(1);
+        QVERIFY2(error.message.startsWith("Data race. "), qPrintable(error.message));
         QCOMPARE(note.severity, Severity::Note);
         const QSet<QString> places{fill("%1:%2", error.file, error.line), fill("%1:%2", note.file, note.line)};
         QCOMPARE(places,
@@ -54,6 +55,7 @@ private Q_SLOTS:
 
         const Run bad = bare.run("headerless.ptx", {.size = Dim3{4, 2}, .arguments = {"u32[7]=zeros"}});
         QCOMPARE(firstError(bad).code, "out-of-bounds");
+        QVERIFY(firstError(bad).message.startsWith("Out of bounds. "));
         QCOMPARE(firstError(bad).line, stored);
         QVERIFY(firstError(bad).ptxLine > stored);
     }
