@@ -5,6 +5,7 @@
 #include <QDir>
 
 #include <algorithm>
+#include <cmath>
 
 namespace warpdesk {
 namespace {
@@ -23,12 +24,23 @@ QString defaultStruct(const Slot& slot) {
     return '{' + fields.join(',') + '}';
 }
 
-/// A value of the right form.
-QString plausibleText(const Slot& slot, qint64 elements, const QString& contents) {
+/// An integer that is wide enough to be a length or a stride.
+bool mayBeLength(const Slot& slot) {
+    return slot.kind == Slot::Kind::Scalar && slot.size >= 4 && !(slot.type && isFloat(*slot.type));
+}
+
+/// Rounded down.
+qint64 wholeRoot(qint64 number, int degree) {
+    const auto root = std::round(std::pow(static_cast<double>(number), 1.0 / degree));
+    return static_cast<qint64>(std::pow(root, degree) > static_cast<double>(number) ? root - 1 : root);
+}
+
+/// A value of the right form, for buffers of `elements` elements and integers that are `length`.
+QString plausibleText(const Slot& slot, qint64 elements, qint64 length, const QString& contents) {
     const ElementType type =
         slot.kind == Slot::Kind::ScalarOrPointer ? ElementType::F32 : slot.type.value_or(ElementType::F32);
     switch (slot.kind) {
-    case Slot::Kind::Scalar: return slot.size >= 4 && !(slot.type && isFloat(type)) ? toString(elements) : "1";
+    case Slot::Kind::Scalar: return mayBeLength(slot) ? toString(length) : "1";
     case Slot::Kind::Struct: return defaultStruct(slot);
     case Slot::Kind::LocalMemory: return fill("local:%1[%2]", type, std::max(1024, slot.lanes));
     case Slot::Kind::Array: return fill("%1[%2]=%3", type, std::max<qint64>(slot.size / sizeOf(type), 1), contents);
@@ -39,7 +51,7 @@ QString plausibleText(const Slot& slot, qint64 elements, const QString& contents
 }
 
 tl::unexpected<Error> wrongForm(const Slot& slot, const QString& cause) {
-    return fail(ErrorKind::BadInput, cause, fill("Write it like %1.", plausibleText(slot, 1000, "iota")));
+    return fail(ErrorKind::BadInput, cause, fill("Write it like %1.", plausibleText(slot, 1000, 1000, "iota")));
 }
 
 Result<QByteArray> scalarBytes(const Slot& slot, const QString& text) {
@@ -134,11 +146,15 @@ Result<Argument> bind(const Slot& slot, const QString& text, const QString& fold
 }
 
 QStringList defaultArguments(const Signature& signature, qint64 elements) {
+    const int degree =
+        std::max(signature.dimensions, std::ranges::count_if(signature.parameters, mayBeLength) > 1 ? 2 : 1);
+    const qint64 length = degree == 1 ? elements : wholeRoot(elements, degree);
     QStringList texts;
     for (const Slot& slot : signature.parameters) {
         // Integers may well be indices, which iota keeps in range.
         const bool holdsIntegers = slot.kind == Slot::Kind::Pointer && slot.type && !isFloat(*slot.type);
-        texts.append(plausibleText(slot, elements, holdsIntegers ? "iota" : fill("random:%1", texts.size() + 1)));
+        texts.append(
+            plausibleText(slot, elements, length, holdsIntegers ? "iota" : fill("random:%1", texts.size() + 1)));
     }
     return texts;
 }

@@ -172,6 +172,12 @@ QList<QList<Declaration>> Declarations::parameterLists(const QString& function) 
     return definitions.isEmpty() ? prototypes : definitions;
 }
 
+QString Declarations::bodyOf(const QString& function) const {
+    const QRegularExpression definition(
+        fill(R"(\b%1\s*+\([^{};]*+(\{(?:[^{}]++|(?1))*+\}))", QRegularExpression::escape(function)));
+    return definition.match(code_).captured(1);
+}
+
 QString Declarations::variableType(const QString& variable) const {
     static const QRegularExpression statement(
         R"((?:\b\w++[ \t]++){0,4}__(?:constant|device|managed)__((?:[^;(){}]++|(?<=__|alignas)\(\w*\)|(?<=[=\s])(\{(?:[^{}]++|(?2))*+\}))*+);)");
@@ -195,8 +201,8 @@ QList<ElementType> Declarations::fieldsOf(const QString& name) const {
     for (const QString& member : members.split(';'))
         for (const Declaration& field : splitDeclarators(member)) {
             const SourceType type = resolve(field.type.section('[', 0, 0));
-            const int length =
-                field.type.contains('[') ? expandAliases(field.type.section('[', 1)).chopped(1).toInt() : 1;
+            const QString extent = expandAliases(field.type.section('[', 1));
+            const int length = field.type.contains('[') ? extent.left(extent.lastIndexOf(']')).toInt() : 1;
             if ((!type.isPointer && (!type.element || type.lanes > 1)) || length <= 0 ||
                 length > maxFields - fields.size())
                 return {};

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] SourceType resolve(const QString& type) const;
     /// The parameters of each definition of a void function of that name; without one, of its prototypes.
     [[nodiscard]] QList<QList<Declaration>> parameterLists(const QString& function) const;
+    /// The braces of the first function of that name, and what is in them; empty if none is found.
+    [[nodiscard]] QString bodyOf(const QString& function) const;
     /// The type of a `__constant__` or `__device__` variable; empty if none is found.
     [[nodiscard]] QString variableType(const QString& variable) const;
     /// Empty unless the struct holds only numbers, pointers and arrays of them.

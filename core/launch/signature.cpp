@@ -1,6 +1,7 @@
 #include "core/launch/signature.h"
 
 #include "core/base/demangle.h"
+#include "core/inspect/call_graph.h"
 #include "core/launch/declarations.h"
 #include "core/launch/entry_rules.h"
 #include "core/launch/struct_value.h"
@@ -128,6 +129,24 @@ Slot variableSlot(const ptx::Module& module, const ptx::Variable& variable, cons
     return slot;
 }
 
+int gridDimensionsOf(const ptx::Module& module, const ptx::Function& entry) {
+    const auto functions = withCallees(module, module.string(entry.name));
+    const auto reads = [&](std::string_view name) {
+        return std::ranges::any_of(functions, [&](const ptx::Function* function) {
+            return module.view(function->body).find(name) != std::string_view::npos;
+        });
+    };
+    return reads("%ctaid.z") ? 3 : reads("%ctaid.y") ? 2 : 1;
+}
+
+int gridDimensionsOf(const QString& openClBody) {
+    static const QRegularExpression index(R"(\bget_(?:global|group)_id\s*\(\s*([12])\b)");
+    int dimensions = 1;
+    for (const auto& match : index.globalMatch(openClBody))
+        dimensions = std::max(dimensions, match.captured(1).toInt() + 1);
+    return dimensions;
+}
+
 } // namespace
 
 Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, const QByteArray& source) {
@@ -135,7 +154,7 @@ Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, con
     const std::vector<ptx::Variable> parameters = ptx::parameterVariables(module, entry);
     const QList<Declaration> declared =
         declaredParameters(module.string(entry.name), std::ssize(parameters), declarations);
-    Signature signature;
+    Signature signature{.dimensions = gridDimensionsOf(module, entry)};
     for (auto declaration = declared.begin(); const ptx::Variable& parameter : parameters) {
         Slot& slot = signature.parameters.emplace_back(slotFromPtx(module, parameter));
         const auto& [written, name] = *declaration++;
@@ -159,7 +178,7 @@ Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, con
 Signature signatureOf(const OpenClKernel& kernel, const QByteArray& source) {
     const Declarations declarations(source, true);
     const QList<Declaration> written = declaredParameters(kernel.name, kernel.parameters.size(), declarations);
-    Signature signature;
+    Signature signature{.dimensions = gridDimensionsOf(declarations.bodyOf(kernel.name))};
     for (auto inSource = written.begin(); const QString& parameter : kernel.parameters) {
         const QString name = parameter.section(' ', -1);
         Slot& slot = signature.parameters.emplace_back(Slot{

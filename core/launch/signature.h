@@ -35,11 +35,12 @@ struct Slot {
 struct Signature {
     QList<Slot> parameters;
     QList<Slot> symbols;
+    int dimensions = 1; ///< Of the grid, by the block indices that the kernel reads.
 
     bool operator==(const Signature&) const = default;
 };
 
-/// `source` is the text that the module was compiled from, if any; it gives the names.
+/// `source` is the text that was compiled, if any; it gives the names and types that the compiler does not.
 [[nodiscard]] Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, const QByteArray& source);
 [[nodiscard]] Signature signatureOf(const OpenClKernel& kernel, const QByteArray& source = {});
 
@@ -47,7 +48,9 @@ struct Signature {
 /// A module variable always gets a Value, which for an array may be shorter than the variable.
 [[nodiscard]] Result<Argument> bind(const Slot& slot, const QString& text, const QString& folder);
 
-/// One text for each parameter, plausible for a problem of `elements` elements.
+/// One text for each parameter, plausible for a problem of `elements` elements. Each integer is that count, or its
+/// root where the grid has several dimensions or the kernel several integers: as a width, a height or a stride, it
+/// then keeps an index within the buffers.
 [[nodiscard]] QStringList defaultArguments(const Signature& signature, qint64 elements);
 
 } // namespace warpdesk

@@ -33,6 +33,9 @@ struct RunDevice {
 /// `source` is the text that was built.
 [[nodiscard]] Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source);
 
+/// A launch that suits most kernels of that signature: enough to fill a GPU, and soon done on the emulator.
+[[nodiscard]] LaunchSpec defaultLaunch(const Kernel& kernel, const Signature& signature);
+
 struct RunRequest {
     BuildRequest build;
     LaunchSpec launch;

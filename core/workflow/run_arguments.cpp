@@ -54,6 +54,19 @@ Result<BoundArguments::Expectation> readExpectation(const QString& number, const
 
 } // namespace
 
+LaunchSpec defaultLaunch(const Kernel& kernel, const Signature& signature) {
+    const Dim3 size = signature.dimensions == 1   ? Dim3{65536}
+                      : signature.dimensions == 2 ? Dim3{256, 256}
+                                                  : Dim3{32, 32, 32};
+    LaunchSpec launch{
+        .kernel = plainName(kernel.name), .size = size, .arguments = defaultArguments(signature, size.volume())};
+    // Tiled code assumes a square block, most often this one, and the device would choose a wide one. Only an OpenCL
+    // device knows whether its kernel requires another.
+    if (signature.dimensions == 2 && !kernel.openCl && !kernel.tuning.applied.threadBound())
+        launch.block = Dim3{16, 16};
+    return launch;
+}
+
 Result<int> bufferNumbered(const QString& number, const QList<Argument>& arguments) {
     QStringList buffers;
     for (int index = 0; index < arguments.size(); ++index) {

@@ -37,7 +37,7 @@ const ptx::Function* entryOf(const Build& build, const Kernel& kernel) {
 
 Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source) {
     if (kernel.openCl)
-        return signatureOf(*kernel.openCl);
+        return signatureOf(*kernel.openCl, source);
     const ptx::Function* entry = entryOf(build, kernel);
     return entry == nullptr
                ? Signature()
