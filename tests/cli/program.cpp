@@ -15,12 +15,16 @@ QString cliProgram() {
     return QCoreApplication::applicationDirPath() + "/warpdesk-cli";
 }
 
-Reply cli(const QStringList& arguments, Variables variables, const QString& folder) {
-    variables.insert("CUDA_VISIBLE_DEVICES", "-1");
-    const auto result = run({cliProgram(), arguments, folder, variables}, {});
+Reply replyOf(Command command) {
+    command.environment.insert("CUDA_VISIBLE_DEVICES", "-1");
+    const auto result = run(command, {});
     if (!result)
         return {.errors = result.error().text().toUtf8()};
     return {result->exitCode, result->output, result->errors, QJsonDocument::fromJson(result->output).object()};
+}
+
+Reply cli(const QStringList& arguments, const Variables& variables, const QString& folder) {
+    return replyOf({cliProgram(), arguments, folder, variables});
 }
 
 Reply cliJson(const QStringList& arguments, const Variables& variables, const QString& folder) {

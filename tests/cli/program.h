@@ -24,8 +24,10 @@ struct Reply {
 
 [[nodiscard]] QString cliProgram();
 
-/// Runs the real program. The machine's own GPUs are hidden, so that results are the same everywhere.
-[[nodiscard]] Reply cli(const QStringList& arguments, Variables variables = {}, const QString& folder = {});
+/// The machine's own GPUs are hidden, so that results are the same everywhere.
+[[nodiscard]] Reply replyOf(Command command);
+/// Runs the real program.
+[[nodiscard]] Reply cli(const QStringList& arguments, const Variables& variables = {}, const QString& folder = {});
 /// The same with --json.
 [[nodiscard]] Reply cliJson(const QStringList& arguments, const Variables& variables = {}, const QString& folder = {});
 
