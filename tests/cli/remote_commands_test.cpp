@@ -32,6 +32,12 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(reply["builds"][0]["assembledBy"].toString(), "JIT");
     }
 
+    void doctorSaysWhichMachineEachCheckIsOf() {
+        const QJsonValue first = cliJson({"doctor", "--via", "env"}, withoutToolkit())["checks"][0];
+        QCOMPARE(first["name"], "Remote");
+        WD_VERIFY_CONTAINS(first["detail"].toString(), "those of env; the platform");
+    }
+
     void aMissingWorkerIsExit3() {
         const Reply reply = cliJson({"doctor", "--via", "env", "--worker", "/no/worker"});
         WD_COMPARE_EXIT(reply, 3);
