@@ -58,9 +58,12 @@ struct Arguments {
     QString csv;
 
     bool trustsProject = false;
+    QStringList projects; ///< The project files whose sources are among `files`.
     /// One for each of several `files` if any was given as a project; else empty.
     std::vector<Arguments> byInput;
 
+    /// The files that were named to be read, which no output may replace.
+    [[nodiscard]] QStringList inputs() const { return files + projects + launch.expected.values(); }
     /// Those for one of `files`.
     [[nodiscard]] const Arguments& ofInput(qsizetype index) const;
     [[nodiscard]] const Arguments& ofFile(const QString& file) const { return ofInput(files.indexOf(file)); }

@@ -128,7 +128,7 @@ Result<> runCompile(const Arguments& arguments, Machine& machine, Outcome& outco
                                           : outputsByBuild(builds, *emit, arguments, machine.context());
     if (machine.context().stop.stop_requested())
         return stopped();
-    QStringList inputs = files;
+    QStringList inputs = arguments.inputs();
     for (const Build& build : std::as_const(builds))
         inputs += build.sources;
     const bool writesFiles = !arguments.output.isEmpty();

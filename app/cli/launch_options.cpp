@@ -1,9 +1,7 @@
 #include "app/cli/launch_options.h"
 
 #include "app/cli/option_values.h"
-#include "core/base/files.h"
 
-#include <QDir>
 #include <QRegularExpression>
 
 #include <cmath>
@@ -97,26 +95,6 @@ QList<OptionGroup> withLaunchOptions(Arguments& arguments, const QList<Option>& 
     groups.insert(1, groupingOptions(arguments.launch));
     groups.insert(2, launchOptions(arguments));
     return groups;
-}
-
-Result<> checkResultPaths(const QStringList& paths, const char* option, const Arguments& arguments) {
-    QStringList taken{fileIdentity(arguments.files.first())};
-    for (const QString& reference : arguments.launch.expected)
-        taken.append(fileIdentity(reference));
-    for (const QString& path : paths) {
-        const QFileInfo file(path);
-        if (taken.contains(fileIdentity(path)))
-            return fail(ErrorKind::BadInput,
-                        fill("Saving to %1 would replace the source, a reference or another result.", path),
-                        fill("Give %1 another path.", option));
-        if ((file.exists() && !file.isFile()) || !file.dir().exists())
-            return fail(ErrorKind::BadInput,
-                        fill("Cannot write %1: %2.", path,
-                             file.exists() ? "it is not a plain file" : "its folder does not exist"),
-                        fill("Give %1 another path.", option));
-        taken.append(fileIdentity(path));
-    }
-    return {};
 }
 
 Result<RunRequest> runRequestOf(const Arguments& arguments, Machine& machine) {

@@ -13,9 +13,6 @@ namespace warpdesk::cli {
 /// Splits "NAME=VALUE". `form` shows that in a message.
 [[nodiscard]] Result<std::pair<QString, QString>> readAssignment(const QString& text, const QString& form);
 
-/// Refuses, before a long run is lost to it, a path that cannot be written or would replace an input.
-[[nodiscard]] Result<> checkResultPaths(const QStringList& paths, const char* option, const Arguments& arguments);
-
 /// The command's one file and its launch.
 [[nodiscard]] Result<RunRequest> runRequestOf(const Arguments& arguments, Machine& machine);
 

@@ -29,14 +29,14 @@ QStringList pathsInFolder(const QList<OutputFile>& outputs, const QDir& folder) 
     return paths;
 }
 
-Result<> checkPaths(const QStringList& paths, const QStringList& inputs) {
+Result<> checkNothingIsReplaced(const QStringList& paths, const char* option, const QStringList& inputs) {
     QSet<QString> taken;
     for (const QString& input : inputs)
         taken.insert(fileIdentity(input));
     for (const QString& path : paths) {
         if (taken.contains(fileIdentity(path)))
             return fail(ErrorKind::BadInput, fill("Writing %1 would replace an input or another output.", path),
-                        "Give -o another path.");
+                        fill("Give %1 another path.", option));
         taken.insert(fileIdentity(path));
     }
     return {};
@@ -59,7 +59,7 @@ Result<QStringList> writeOutputs(const QList<OutputFile>& outputs, const QString
                                  const QStringList& inputs) {
     const bool isFolder = outputs.size() > 1 || destination.endsWith('/') || QFileInfo(destination).isDir();
     QStringList paths = isFolder ? pathsInFolder(outputs, destination) : QStringList{destination};
-    WD_TRY(checkPaths(paths, inputs));
+    WD_TRY(checkNothingIsReplaced(paths, "-o", inputs));
     for (qsizetype index = 0; index < outputs.size(); ++index) {
         if (!outputs[index].bytes) {
             paths[index].clear();
@@ -71,6 +71,16 @@ Result<QStringList> writeOutputs(const QList<OutputFile>& outputs, const QString
         WD_TRY(writeOutput(paths[index], *outputs[index].bytes));
     }
     return paths;
+}
+
+Result<> checkResultPaths(const QStringList& paths, const char* option, const QStringList& inputs) {
+    for (const QString& path : paths)
+        if (const QFileInfo file(path); (file.exists() && !file.isFile()) || !file.dir().exists())
+            return fail(ErrorKind::BadInput,
+                        fill("Cannot write %1: %2.", path,
+                             file.exists() ? "it is not a plain file" : "its folder does not exist"),
+                        fill("Give %1 another path.", option));
+    return checkNothingIsReplaced(paths, option, inputs);
 }
 
 } // namespace warpdesk::cli

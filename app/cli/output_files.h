@@ -18,4 +18,7 @@ struct OutputFile {
 [[nodiscard]] Result<QStringList> writeOutputs(const QList<OutputFile>& outputs, const QString& destination,
                                                const QStringList& inputs);
 
+/// Refuses, before a long run is lost to it, a path that cannot be written or would replace an input.
+[[nodiscard]] Result<> checkResultPaths(const QStringList& paths, const char* option, const QStringList& inputs);
+
 } // namespace warpdesk::cli

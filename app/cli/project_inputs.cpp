@@ -73,7 +73,7 @@ Result<LaunchSpec> chosenLaunch(const QList<LaunchSpec>& launches, const QString
 Result<Arguments> argumentsOfProject(const QString& path, const Arguments& given, bool launches,
                                      const FlagReader& readFlags) {
     const Project project = WD_TRY(allowedProject(path, given));
-    Arguments arguments{.build = project.options};
+    Arguments arguments{.build = project.options, .projects = {path}};
     makeWayForFlags(given, arguments.build);
     // A flag's paths count from the working folder, so the project's are made to as well.
     LaunchPlans plans = withSourceAt(project, QDir::current().filePath("source")).plans;
@@ -105,10 +105,13 @@ Result<Arguments> withProjects(const Arguments& given, bool launches, const Flag
         return given;
     Arguments all = given;
     for (QString& file : all.files) {
-        all.byInput.push_back(isProjectPath(file) ? WD_TRY(argumentsOfProject(file, given, launches, readFlags))
-                                                  : given);
-        if (isProjectPath(file))
-            file = all.byInput.back().files.first();
+        if (!isProjectPath(file)) {
+            all.byInput.push_back(given);
+            continue;
+        }
+        all.projects.append(file);
+        all.byInput.push_back(WD_TRY(argumentsOfProject(file, given, launches, readFlags)));
+        file = all.byInput.back().files.first();
     }
     return all.files.size() == 1 ? all.byInput.front() : all;
 }

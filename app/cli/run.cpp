@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/launch_options.h"
+#include "app/cli/output_files.h"
 #include "app/cli/run_text.h"
 #include "core/launch/npy.h"
 #include "core/workflow/run_reports.h"
@@ -72,7 +73,7 @@ Result<> runRun(const Arguments& arguments, Machine& machine, Outcome& outcome) 
     QStringList savePaths;
     for (const auto& [number, path] : arguments.saves)
         savePaths.append(path);
-    WD_TRY(checkResultPaths(savePaths, "--save", arguments));
+    WD_TRY(checkResultPaths(savePaths, "--save", arguments.inputs()));
     RunRequest request = WD_TRY(runRequestOf(arguments, machine));
     request.isTimed = arguments.isTimed;
     for (const auto& [number, path] : arguments.saves)

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/launch_options.h"
+#include "app/cli/output_files.h"
 #include "core/base/files.h"
 #include "core/workflow/run_text.h"
 
@@ -52,7 +53,7 @@ Result<> runSweep(const Arguments& arguments, Machine& machine, Outcome& outcome
     if (arguments.device == "all")
         return fail(ErrorKind::BadInput, "A sweep runs on one device.", "Name it, as in --device cuda:0.");
     if (!arguments.csv.isEmpty())
-        WD_TRY(checkResultPaths({arguments.csv}, "--csv", arguments));
+        WD_TRY(checkResultPaths({arguments.csv}, "--csv", arguments.inputs()));
     SweepRequest request{WD_TRY(runRequestOf(arguments, machine)), arguments.axes};
     request.launches = !request.run.launch.arguments.isEmpty();
     const QList<BuildContext> contexts = machine.contexts(languageOf(request.run.build.path));

@@ -18,7 +18,7 @@ Result<> runTune(const Arguments& arguments, Machine&, Outcome& outcome) {
     if (arguments.output.isEmpty())
         outcome.text = build.ptx();
     else
-        WD_TRY(writeOutputs({{file, {}, "ptx", build.ptx()}}, arguments.output, {file}));
+        WD_TRY(writeOutputs({{file, {}, "ptx", build.ptx()}}, arguments.output, arguments.inputs()));
     return {};
 }
 

@@ -95,6 +95,20 @@ private Q_SLOTS:
         QCOMPARE(inFolder(sweep + " --vary block=1,2,4")["trials"].toArray().size(), 3);
     }
 
+    void noOutputReplacesIt() {
+        files_.write("own.ptx", readFile(sourcePath("resources/examples/handwritten.ptx")).value());
+        const QByteArray text =
+            R"({"format": 1, "source": "own.ptx", "launches": [{"size": 4, "args": ["f32[4]", "2", "4"]}]})";
+        const QString project = files_.write("own.warpdesk", text);
+        for (const char* command : {"compile own.warpdesk -o ", "tune own.warpdesk -o ",
+                                    "run own.warpdesk --save 0=", "sweep own.warpdesk --vary block=4 --csv "}) {
+            const Reply reply = inFolder(command + QString("own.warpdesk"));
+            WD_COMPARE_EXIT(reply, 2);
+            QVERIFY2(reply.error()["message"].toString().contains("would replace an input"), reply.shown());
+            QCOMPARE(readFile(project).value(), text);
+        }
+    }
+
     void guardedOptionsNeedTheFlag() {
         const QString tool = files_.write(
             "projects/tool", fill("#!/bin/sh\ntouch \"$0.ran\"\nexec '%1' \"$@\"\n", realToolkit().ptxas).toUtf8());
