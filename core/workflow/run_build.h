@@ -13,6 +13,9 @@ struct DeviceBuild {
     std::shared_ptr<const Build> build;
 };
 
+/// Whether `buildFor` needs the device's own compiler, and so its machine.
+[[nodiscard]] bool buildsOnDevice(const RunDevice& device, const BuildRequest& request, const Environment& environment);
+
 /// Builds one target: the first of the request's that the device can run, or its own if the request names none. If it
 /// can run none of them, the first is built, and runBuild refuses it. A failure is in the build. Any number of threads
 /// may call this at once.

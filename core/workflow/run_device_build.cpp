@@ -6,10 +6,16 @@
 namespace warpdesk {
 namespace {
 
+/// Without a toolkit, only the driver can assemble a PTX file.
+bool gpuAssembles(const BuildRequest& request, const Environment& environment) {
+    return request.options.assembler == Assembler::Jit ||
+           (languageOf(request.path) == Language::Ptx && !chosenToolkit(request.options, environment.toolchain));
+}
+
 PreparedRequest prepareForGpu(BuildRequest request, int ordinal, Environment environment) {
     BuildOptions& options = request.options;
     options.gpu = ordinal;
-    if (languageOf(request.path) == Language::Ptx && !chosenToolkit(options, environment.toolchain))
+    if (gpuAssembles(request, environment))
         options.assembler = Assembler::Jit;
     // The first GPU decides the default target.
     environment.cuda.gpus = environment.cuda.gpus.mid(ordinal, 1);
@@ -43,6 +49,11 @@ Build buildForEmulator(const PreparedRequest& prepared, const BuildContext& cont
 }
 
 } // namespace
+
+bool buildsOnDevice(const RunDevice& device, const BuildRequest& request, const Environment& environment) {
+    return device.kind == RunDevice::Kind::OpenCl ||
+           (device.kind == RunDevice::Kind::Cuda && gpuAssembles(request, environment));
+}
 
 DeviceBuild buildFor(const RunDevice& device, BuildRequest request, const BuildContext& context) {
     const bool isEmulated = device.kind == RunDevice::Kind::Emulator;

@@ -105,9 +105,8 @@ private:
             return compileOne(planned[index], host, builds[static_cast<std::size_t>(index)]);
         };
         // A remote's own compiler gets one build at a time: each further one would be another login, or another job.
-        const bool compilesOnDevice =
-            first.device.kind == RunDevice::Kind::OpenCl || request_.run.build.options.assembler == Assembler::Jit;
-        if (compilesOnDevice && first.context->environment.remote)
+        const Environment& environment = first.context->environment;
+        if (environment.remote && buildsOnDevice(first.device, request_.run.build, environment))
             WD_TRY(hosts_.spread(planned.size(), job));
         else
             for (const bool reusesPtx : {false, true})

@@ -70,6 +70,21 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(withCode(sweep.diagnostics, "worker-lost").message, "on last");
     }
 
+    void aLostDriverThatAssemblesEndsTheSweep() {
+        Environment environment = remoteNamed("gone");
+        environment.toolchain = {};
+        environment.cuda.status = CudaStatus::Ready;
+        environment.cuda.gpus.append({.architecture = {90}});
+        files_.write("gone.down", {});
+        Pipeline pipeline;
+        SweepRequest request =
+            sweepRequestFor("k.ptx", QByteArray(ptxHeader) + ".entry k() { ret; }", {"maxnreg=32,40"});
+        request.launches = false;
+        const Sweep sweep = runSweep(request, {{environment, pipeline}});
+        QVERIFY2(sweep.failure == ErrorKind::Unreachable, describe(sweep.diagnostics));
+        QCOMPARE(statusesOf(sweep), "waiting waiting");
+    }
+
     void otherModelsAreRefused() {
         Environment first = remoteNamed("a");
         Environment second = remoteNamed("b");
