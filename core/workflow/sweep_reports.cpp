@@ -33,11 +33,12 @@ QJsonObject trialJson(const Sweep& sweep, const Trial& trial) {
             {"ranOn", jsonOrNull(trial.ranOn)}};
 }
 
-/// A spreadsheet takes a cell that starts with one of these signs for a formula, quoted or not. Some split at
-/// semicolons or tabs, whatever the quotes, so what follows those counts as a start too.
+/// A spreadsheet takes a cell that starts with one of these signs for a formula, quoted or not, and in East Asian
+/// locales their wide forms too. Some split at semicolons or tabs, whatever the quotes, so what follows those counts as
+/// a start too.
 QString csvCell(const QJsonValue& value) {
     static const QRegularExpression plainNumber(R"(\A-?\d+(?:\.\d+)?\z)");
-    static const QRegularExpression formulaStart(R"((?:\A|(?<=[;\t\r\n]))(?=[\s"]*+[=+\-@]))");
+    static const QRegularExpression formulaStart(R"((?:\A|(?<=[;\t\r\n]))(?=[\s"\x00]*+[=+\-@＝＋－＠]))");
     static const QRegularExpression needsQuotes(R"([",;\t\r\n])");
     QString text = value.toVariant().toString();
     if (value.isString() && !text.contains(plainNumber))

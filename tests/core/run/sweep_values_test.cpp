@@ -1,5 +1,7 @@
 #include "tests/core/run/sweep_fixture.h"
 
+#include <QRegularExpression>
+
 namespace warpdesk::test {
 
 /// Axes, applying a trial, and the CSV.
@@ -62,6 +64,14 @@ private Q_SLOTS:
         QCOMPARE(lines[2], "'=1+1,failed,,,,,,,,,false,,'+cmd");
         QVERIFY(lines[3].startsWith("' @SUM") && lines[4].startsWith("'-2+3"));
         QVERIFY(lines[5].startsWith("\"a;'=b\",") && lines[6].startsWith("\"say \"\"x\"\",y\","));
+    }
+
+    void noColumnOfTextStartsAFormula() {
+        for (const QString text : {"=A1", "+A1", "-A1", "@A1", "\t=A1", "\r=A1", "x\n=A1", "\"=A1", "＝A1"}) {
+            const Sweep sweep{.axes = {{text}}, .trials = {{.values = {text}, .problem = text, .ranOn = text}}};
+            const QString csv = toString(toCsv(sweep));
+            QVERIFY2(csv.count("A1") == 4 && csv.count(QRegularExpression(R"('"*.A1)")) == 4, qPrintable(csv));
+        }
     }
 };
 
