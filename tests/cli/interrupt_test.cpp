@@ -12,13 +12,16 @@ using namespace warpdesk::test;
 class InterruptTest : public QObject {
     Q_OBJECT
 
-    /// A ptxas that answers questions, but hangs on an input, in a child of its own whose id it writes down.
-    static QString hangingPtxas(const Files& files) {
-        const QString path =
-            files.write("ptxas", fill("#!/bin/sh\ncase \"$*\" in *module.ptx*) sleep 60 & echo $! > '%1'; wait;; esac\n"
-                                      "exec '%2' \"$@\"\n",
-                                      files.path("pid"), realToolkit().ptxas)
-                                     .toUtf8());
+    /// A ptxas that hangs on PTX with `word` in it, in a child of its own whose id it writes down.
+    static QString hangingPtxas(const Files& files, const QString& word = ".entry") {
+        const QString path = files.write("ptxas", fill(R"(#!/bin/sh
+            for input; do
+                case $input in *module.ptx) if grep -qF %1 "$input"; then sleep 60 & echo $! > %2; wait; fi;; esac
+            done
+            exec %3 "$@")",
+                                                       shellQuoted(word), shellQuoted(files.path("pid")),
+                                                       shellQuoted(realToolkit().ptxas))
+                                                      .toUtf8());
         QFile::setPermissions(path, QFile::ReadOwner | QFile::ExeOwner);
         return path;
     }
@@ -31,6 +34,12 @@ class InterruptTest : public QObject {
     static bool childRuns(const Files& files) {
         QFile status("/proc/" + childId(files) + "/cmdline");
         return !childId(files).isEmpty() && status.open(QIODevice::ReadOnly) && !status.readAll().isEmpty();
+    }
+
+    /// False if the program ended first.
+    static bool reachesTheHang(const QProcess& program, const Files& files) {
+        const auto hangsOrEnded = [&] { return childRuns(files) || program.state() == QProcess::NotRunning; };
+        return QTest::qWaitFor(hangsOrEnded, 60'000) && childRuns(files);
     }
 
 private Q_SLOTS:
@@ -50,9 +59,7 @@ private Q_SLOTS:
         program.setProcessEnvironment(variables);
         program.start(cliProgram(), {"compile", samplePath("saxpy.cu"), "--compiler", "nvrtc", "--ptxas",
                                      hangingPtxas(files), "-o", files.path("k.cubin"), "--json"});
-        const auto hangsOrEnded = [&] { return childRuns(files) || program.state() == QProcess::NotRunning; };
-        QVERIFY(QTest::qWaitFor(hangsOrEnded, 60'000));
-        QVERIFY2(childRuns(files), program.readAll());
+        QVERIFY2(reachesTheHang(program, files), program.readAll());
         QVERIFY(!QDir(scratch.path()).isEmpty());
 
         ::kill(static_cast<pid_t>(program.processId()), signal);
@@ -62,6 +69,27 @@ private Q_SLOTS:
         QTRY_VERIFY(!childRuns(files));
         QCOMPARE(QDir(scratch.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot), QStringList());
         QVERIFY(!QFile::exists(files.path("k.cubin")));
+    }
+
+    void anInterruptedSweepKeepsItsResults() {
+        const Files files;
+        QProcess program;
+        // A variant that differs from an earlier one in tuning alone is built after it.
+        program.start(cliProgram(), {"sweep", jitSample("add.ptx"), "--device", "emulator", "--arch", "sm_90", "--vary",
+                                     "maxnreg=32,40", "--ptxas", hangingPtxas(files, ".maxnreg 40"), "--csv",
+                                     files.path("trials.csv"), "--json"});
+        QVERIFY2(reachesTheHang(program, files), program.readAll());
+
+        ::kill(static_cast<pid_t>(program.processId()), SIGINT);
+        QVERIFY(program.waitForFinished());
+        QCOMPARE(program.exitCode(), 130);
+        const QJsonValue trials = QJsonDocument::fromJson(program.readAllStandardOutput())["trials"];
+        QCOMPARE(trials[0]["status"], "compiled");
+        QVERIFY(trials[0]["registers"].toInt() > 0);
+        QCOMPARE(trials[1]["status"], "waiting");
+        const QByteArrayList rows = readFile(files.path("trials.csv")).value().split('\n');
+        QVERIFY(rows.value(1).startsWith("32,compiled,") && rows.value(2).startsWith("40,waiting,"));
+        QTRY_VERIFY(!childRuns(files));
     }
 
     void aHangingToolIsPastALimit() {
