@@ -18,7 +18,10 @@ Result<> parseLengths(const QString& text, BufferSpec& buffer) {
     for (const QString& part : text.split(separator)) {
         const auto bytes = encodeNumber(ElementType::I64, part);
         const qint64 length = bytes ? loadElement<qint64>(bytes->constData(), 0) : 0;
-        if (length <= 0 || buffer.shape.size() == maxDimensions)
+        if (buffer.shape.size() == maxDimensions)
+            return fail(ErrorKind::BadInput, fill("The shape has more than %1 dimensions.", maxDimensions),
+                        "Join some of them.");
+        if (length <= 0)
             return fail(ErrorKind::BadInput, fill("\"%1\" is not the length of a buffer.", text),
                         "Give a whole number above zero, or a shape such as 128,64.");
         if (length > maxSpelledBytes / sizeOf(buffer.type) / buffer.count)

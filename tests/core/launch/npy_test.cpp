@@ -81,6 +81,13 @@ private Q_SLOTS:
                          array->count());
         }
     }
+
+    void aFilePastTheLimitIsRefused() {
+        const Files files;
+        const QString path = files.write("huge.npy", numpyBytes("f4.npy"));
+        QVERIFY(QFile::resize(path, maxNpyBytes + 1));
+        WD_VERIFY_CONTAINS(readNpy(path).error().message, "past the limit of 2 GiB");
+    }
 };
 
 WD_REGISTER_TEST(NpyTest)

@@ -82,15 +82,17 @@ private Q_SLOTS:
     }
 
     void badBuffersNameTheCause() {
-        const QMap<QString, const char*> cases{{"float[4]", "not an element type"},
-                                               {"f32[0]", "not the length"},
-                                               {"f32[n]=iota", "not the length"},
-                                               {"f32[4", "not a buffer"},
-                                               {"f32[4]=ones", "not a fill"},
-                                               {"u8[4]=fill:256", "not a value of u8"},
-                                               {"f32[4]=random:-1", "not a seed"},
-                                               {"f64[4000000000,4000000000]", "larger than any"},
-                                               {"local:f32[4]=iota", "cannot be filled"}};
+        const QMap<QString, const char*> cases{
+            {"float[4]", "not an element type"},
+            {"f32[0]", "not the length"},
+            {"f32[n]=iota", "not the length"},
+            {"f32[4", "not a buffer"},
+            {fill("f32[%1]", QStringList(33, "1").join(',')), "more than 32 dimensions"},
+            {"f32[4]=ones", "not a fill"},
+            {"u8[4]=fill:256", "not a value of u8"},
+            {"f32[4]=random:-1", "not a seed"},
+            {"f64[4000000000,4000000000]", "larger than any"},
+            {"local:f32[4]=iota", "cannot be filled"}};
         for (const auto& [text, cause] : cases.asKeyValueRange()) {
             QVERIFY2(!parseBuffer(text), qPrintable(text));
             WD_VERIFY_CONTAINS(parseBuffer(text).error().message, cause);

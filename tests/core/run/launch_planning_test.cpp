@@ -85,6 +85,10 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(refusal({.grid = {5}}, ".reqnctapercluster 2"), "not a multiple");
         WD_VERIFY_CONTAINS(refusal({.grid = {4}, .cluster = Dim3{4}}, ".reqnctapercluster 2"), "requires 2");
         WD_VERIFY_CONTAINS(refusal({.grid = {4}, .cluster = Dim3{4}}, ".maxclusterrank 2"), ".maxclusterrank");
+        WD_VERIFY_CONTAINS(refusal({.timeoutSeconds = longestTimeoutSeconds + 1}, ""), "time-out");
+        const QByteArray half(128 << 20, Qt::Uninitialized);
+        QCOMPARE(refusal({.symbols = {{"a", half}, {"b", half}}}, ""), "");
+        WD_VERIFY_CONTAINS(refusal({.symbols = {{"a", half}, {"b", half}, {"c", "1"}}}, ""), "carries 256 MiB");
     }
 
     void timingEndsWhenSettledOrOutOfTime() {
