@@ -74,7 +74,7 @@ private Q_SLOTS:
         Environment environment = remoteNamed("gone");
         environment.toolchain = {};
         environment.cuda.status = CudaStatus::Ready;
-        environment.cuda.gpus.append({.architecture = {90}});
+        environment.cuda.gpus.append(Gpu{.architecture = {90}});
         files_.write("gone.down", {});
         Pipeline pipeline;
         SweepRequest request =

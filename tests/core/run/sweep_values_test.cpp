@@ -70,7 +70,7 @@ private Q_SLOTS:
         for (const QString text : {"=A1", "+A1", "-A1", "@A1", "\t=A1", "\r=A1", "x\n=A1", "\"=A1", "＝A1"}) {
             const Sweep sweep{.axes = {{text}}, .trials = {{.values = {text}, .problem = text, .ranOn = text}}};
             const QString csv = toString(toCsv(sweep));
-            QVERIFY2(csv.count("A1") == 4 && csv.count(QRegularExpression(R"('"*.A1)")) == 4, qPrintable(csv));
+            QVERIFY2(csv.count("A1") == 4 && csv.count(QRegularExpression("'\"*.A1")) == 4, qPrintable(csv));
         }
     }
 };
