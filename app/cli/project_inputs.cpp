@@ -1,10 +1,11 @@
 #include "app/cli/project_inputs.h"
 
+#include "core/launch/macros.h"
 #include "core/workflow/project_file.h"
 #include "core/workflow/project_trust.h"
+#include "core/workflow/run.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 namespace warpdesk::cli {
 namespace {
@@ -21,17 +22,13 @@ Result<Project> allowedProject(const QString& path, const Arguments& given) {
     return project;
 }
 
-QString macroName(const QString& definition) {
-    static const QRegularExpression end("[=(]");
-    return definition.section(end, 0, 0);
-}
-
 /// Flags add to lists. This drops those of the project's entries that they stand in for.
 void makeWayForFlags(const Arguments& given, BuildOptions& options) {
     if (!given.build.architectures.isEmpty() || given.architectureSet != ArchitectureSet::Listed)
         options.architectures.clear();
     for (const QString& macro : given.build.compile.macros)
-        options.compile.macros.removeIf([&](const QString& own) { return macroName(own) == macroName(macro); });
+        options.compile.macros.removeIf(
+            [&](const QString& own) { return nameOfDefinition(own) == nameOfDefinition(macro); });
     // The flags' folders are searched first.
     options.compile.includeFolders = given.build.compile.includeFolders + options.compile.includeFolders;
 }
@@ -76,7 +73,7 @@ Result<LaunchSpec> chosenLaunch(const QList<LaunchSpec>& launches, const QString
 Result<Arguments> argumentsOfProject(const QString& path, const Arguments& given, bool launches,
                                      const FlagReader& readFlags) {
     const Project project = WD_TRY(allowedProject(path, given));
-    Arguments arguments{.build = project.options};
+    Arguments arguments{.build = project.options, .projects = {path}};
     makeWayForFlags(given, arguments.build);
     // A flag's paths count from the working folder, so the project's are made to as well.
     LaunchPlans plans = withSourceAt(project, QDir::current().filePath("source")).plans;
@@ -90,6 +87,7 @@ Result<Arguments> argumentsOfProject(const QString& path, const Arguments& given
         arguments.axes = plans.sweeps.value(arguments.launch.kernel);
     makeWayForFlags(given.launch, arguments.launch);
     readFlags(arguments);
+    // Of two names for one kernel, the longer is the one that cannot fit another.
     if (const QString own = std::exchange(arguments.launch.kernel, {}); own.size() > arguments.kernel.size())
         arguments.kernel = own;
     arguments.build.compile.includeFolders.removeDuplicates();
@@ -107,10 +105,13 @@ Result<Arguments> withProjects(const Arguments& given, bool launches, const Flag
         return given;
     Arguments all = given;
     for (QString& file : all.files) {
-        all.byInput.push_back(isProjectPath(file) ? WD_TRY(argumentsOfProject(file, given, launches, readFlags))
-                                                  : given);
-        if (isProjectPath(file))
-            file = all.byInput.back().files.first();
+        if (!isProjectPath(file)) {
+            all.byInput.push_back(given);
+            continue;
+        }
+        all.projects.append(file);
+        all.byInput.push_back(WD_TRY(argumentsOfProject(file, given, launches, readFlags)));
+        file = all.byInput.back().files.first();
     }
     return all.files.size() == 1 ? all.byInput.front() : all;
 }

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/launch_options.h"
+#include "app/cli/output_files.h"
 #include "app/cli/run_text.h"
 #include "core/launch/npy.h"
 #include "core/workflow/run_reports.h"
@@ -36,21 +37,20 @@ void saveBuffers(const Run& run, const Arguments& arguments, Outcome& outcome) {
 }
 
 void takeRun(const Run& run, bool namesDevice, const Arguments& arguments, Outcome& outcome) {
-    Build findings{.diagnostics = run.diagnostics, .log = run.log, .failure = run.failure};
+    Diagnostics findings = run.diagnostics;
     if (namesDevice && run.device && run.build && run.build->ok())
-        for (Diagnostic& diagnostic : findings.diagnostics)
+        for (Diagnostic& diagnostic : findings)
             diagnostic.message.prepend(run.place() + ": ");
     if (run.build && run.build->ok())
-        findings.diagnostics = run.build->diagnostics + findings.diagnostics;
-    outcome.take(findings);
+        findings = run.build->diagnostics + findings;
+    outcome.take(findings, run.log, run.failure);
     outcome.text += runText(run);
     if (arguments.wantsProfile)
         outcome.text += profileText(run);
 }
 
 void compareRuns(const QList<Run>& runs, Outcome& outcome) {
-    const auto timed = std::ranges::find_if(runs, [](const Run& run) { return run.ok() && run.timing; });
-    const Run* reference = timed != runs.end() ? &*timed : nullptr;
+    const Run* reference = timingReference(runs);
     QJsonArray reports;
     for (const Run& run : runs) {
         const auto faster = reference != nullptr ? speedUp(run, *reference) : std::nullopt;
@@ -73,7 +73,7 @@ Result<> runRun(const Arguments& arguments, Machine& machine, Outcome& outcome) 
     QStringList savePaths;
     for (const auto& [number, path] : arguments.saves)
         savePaths.append(path);
-    WD_TRY(checkResultPaths(savePaths, "--save", arguments));
+    WD_TRY(checkResultPaths(savePaths, "--save", arguments.inputs()));
     RunRequest request = WD_TRY(runRequestOf(arguments, machine));
     request.isTimed = arguments.isTimed;
     for (const auto& [number, path] : arguments.saves)

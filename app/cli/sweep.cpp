@@ -2,24 +2,21 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/launch_options.h"
+#include "app/cli/output_files.h"
 #include "core/base/files.h"
-#include "core/workflow/run_reports.h"
+#include "core/workflow/run_text.h"
 
 #include <algorithm>
 
 namespace warpdesk::cli {
 namespace {
 
-QString factorText(double factor) {
-    return QString::number(factor, 'f', 2) + "×";
-}
-
 QStringList trialRow(const Sweep& sweep, const Trial& trial, bool isBest, bool namesHost) {
     QStringList row = trial.values.isEmpty() ? QStringList(sweep.axes.size(), "default") : trial.values;
     const auto faster = speedUpOf(sweep, trial);
     row << (trial.resources ? toString(trial.resources->registers) : "-")
         << (trial.resources ? byteSize(trial.resources->spillStores) : "-")
-        << (trial.occupancy ? fill("%1 %", qRound(*trial.occupancy * 100)) : "-")
+        << (trial.occupancy ? percentText(*trial.occupancy) : "-")
         << (trial.timing ? preciseDuration(trial.timing->kernel.median) : "-") << (faster ? factorText(*faster) : "-");
     if (namesHost)
         row << trial.ranOn;
@@ -42,13 +39,10 @@ QByteArray sweepTable(const Sweep& sweep, bool namesHost) {
 }
 
 QString sweepVerdict(const Sweep& sweep, bool launches) {
-    if (!sweep.best)
-        return launches ? "No variant was timed, so none is best. The emulator only verifies."
-                        : "The variants were only compiled. Give the kernel's arguments (--arg) to time them.";
-    const Trial& best = sweep.trials[*sweep.best];
-    const auto faster = speedUpOf(sweep, best);
-    return fill("Best: %1, %2 on %3%4.", labelOf(sweep.axes, best), preciseDuration(best.timing->kernel.median),
-                best.ranOn, faster ? fill(", %1 the speed of the default", factorText(*faster)) : QString());
+    if (sweep.best)
+        return bestTrialLine(sweep);
+    return launches ? "No variant was timed, so none is best. The emulator only verifies."
+                    : "The variants were only compiled. Give the kernel's arguments (--arg) to time them.";
 }
 
 } // namespace
@@ -59,7 +53,7 @@ Result<> runSweep(const Arguments& arguments, Machine& machine, Outcome& outcome
     if (arguments.device == "all")
         return fail(ErrorKind::BadInput, "A sweep runs on one device.", "Name it, as in --device cuda:0.");
     if (!arguments.csv.isEmpty())
-        WD_TRY(checkResultPaths({arguments.csv}, "--csv", arguments));
+        WD_TRY(checkResultPaths({arguments.csv}, "--csv", arguments.inputs()));
     SweepRequest request{WD_TRY(runRequestOf(arguments, machine)), arguments.axes};
     request.launches = !request.run.launch.arguments.isEmpty();
     const QList<BuildContext> contexts = machine.contexts(languageOf(request.run.build.path));
@@ -67,7 +61,7 @@ Result<> runSweep(const Arguments& arguments, Machine& machine, Outcome& outcome
     const Sweep sweep = warpdesk::runSweep(request, contexts);
     outcome.outlastsInterrupt = true;
     outcome.fields = toJson(sweep);
-    outcome.take({.diagnostics = sweep.diagnostics, .log = sweep.log, .failure = sweep.failure});
+    outcome.take(sweep.diagnostics, sweep.log, sweep.failure);
     if (std::ranges::all_of(sweep.trials, [](const Trial& trial) { return trial.status == Trial::Status::Waiting; }))
         return {};
     outcome.text = sweepTable(sweep, contexts.size() > 1);

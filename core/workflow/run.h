@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/device_kind.h"
 #include "core/launch/finding.h"
 #include "core/launch/launch_spec.h"
 #include "core/launch/signature.h"
@@ -11,14 +12,13 @@ namespace warpdesk {
 
 /// Something that runs kernels.
 struct RunDevice {
-    enum class Kind { Cuda, OpenCl, Emulator };
+    using Kind = DeviceKind;
 
     Kind kind = Kind::Emulator;
     int ordinal = 0;
     QString name;
 
-    /// "cuda:0", "opencl:0" or "emulator".
-    [[nodiscard]] QString id() const;
+    [[nodiscard]] QString id() const { return deviceId(kind, ordinal); }
     bool operator==(const RunDevice&) const = default;
 };
 
@@ -27,8 +27,14 @@ struct RunDevice {
 /// By its id; an empty id is the default device.
 [[nodiscard]] Result<RunDevice> findDevice(const QString& id, Language language, const Environment& environment);
 
+/// Whether one name is a shorter spelling of the other, or the same.
+[[nodiscard]] bool mayBeSameKernel(const QString& one, const QString& other);
+
 /// `source` is the text that was built.
 [[nodiscard]] Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source);
+
+/// A launch that suits most kernels of that signature: enough to fill a GPU, and soon done on the emulator.
+[[nodiscard]] LaunchSpec defaultLaunch(const Kernel& kernel, const Signature& signature);
 
 struct RunRequest {
     BuildRequest build;
@@ -108,6 +114,8 @@ struct SpeedUp {
 };
 /// Nothing unless both were timed.
 [[nodiscard]] std::optional<SpeedUp> speedUp(const Run& run, const Run& reference);
+/// What the speed-ups of several runs are over: the first that succeeded and was timed. Null if there is none.
+[[nodiscard]] const Run* timingReference(const QList<Run>& runs);
 
 /// Runs on each device of each context in turn, and verifies each against the first that succeeded.
 [[nodiscard]] QList<Run> runEverywhere(const RunRequest& request, const QList<BuildContext>& contexts);

@@ -54,21 +54,17 @@ Result<BoundArguments::Expectation> readExpectation(const QString& number, const
 
 } // namespace
 
-const ptx::Function* entryOf(const Build& build, const Kernel& kernel) {
-    if (build.module && !kernel.openCl)
-        for (const ptx::Function* entry : build.module->entries())
-            if (build.module->string(entry->name) == kernel.name)
-                return entry;
-    return nullptr;
-}
-
-Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source) {
-    if (kernel.openCl)
-        return signatureOf(*kernel.openCl);
-    const ptx::Function* entry = entryOf(build, kernel);
-    return entry == nullptr
-               ? Signature()
-               : signatureOf(*build.module, *entry, languageOf(build.file) == Language::Cuda ? source : QByteArray());
+LaunchSpec defaultLaunch(const Kernel& kernel, const Signature& signature) {
+    const Dim3 size = signature.dimensions == 1   ? Dim3{65536}
+                      : signature.dimensions == 2 ? Dim3{256, 256}
+                                                  : Dim3{32, 32, 32};
+    LaunchSpec launch{
+        .kernel = plainName(kernel.name), .size = size, .arguments = defaultArguments(signature, size.volume())};
+    // Tiled code assumes a square block, most often this one, and the device would choose a wide one. Only an OpenCL
+    // device knows whether its kernel requires another.
+    if (signature.dimensions == 2 && !kernel.openCl && !kernel.tuning.applied.threadBound())
+        launch.block = Dim3{16, 16};
+    return launch;
 }
 
 Result<int> bufferNumbered(const QString& number, const QList<Argument>& arguments) {

@@ -1,5 +1,6 @@
 #include "core/workflow/reports.h"
 #include "core/workflow/run_reports.h"
+#include "core/workflow/run_text.h"
 #include "core/workflow/sweep.h"
 
 #include <QJsonArray>
@@ -25,18 +26,19 @@ QJsonObject trialJson(const Sweep& sweep, const Trial& trial) {
             {"spillStores", figure(&Resources::spillStores)},
             {"spillLoads", figure(&Resources::spillLoads)},
             {"sharedBytes", figure(&Resources::sharedBytes)},
-            {"block", trial.block ? QJsonArray{trial.block->x, trial.block->y, trial.block->z} : QJsonValue()},
+            {"block", trial.block ? extentsJson(*trial.block) : QJsonValue()},
             {"occupancy", jsonOrNull(trial.occupancy)},
             {"timing", trial.timing ? timingJson(*trial.timing) : QJsonValue()},
             {"speedUp", jsonOrNull(speedUpOf(sweep, trial))},
             {"ranOn", jsonOrNull(trial.ranOn)}};
 }
 
-/// A spreadsheet takes a cell that starts with one of these signs for a formula, quoted or not. Some split at
-/// semicolons or tabs, whatever the quotes, so what follows those counts as a start too.
+/// A spreadsheet takes a cell that starts with one of these signs for a formula, quoted or not, and in East Asian
+/// locales their wide forms too. Some split at semicolons or tabs, whatever the quotes, so what follows those counts as
+/// a start too.
 QString csvCell(const QJsonValue& value) {
     static const QRegularExpression plainNumber(R"(\A-?\d+(?:\.\d+)?\z)");
-    static const QRegularExpression formulaStart(R"((?:\A|(?<=[;\t\r\n]))(?=[\s"]*+[=+\-@]))");
+    static const QRegularExpression formulaStart(R"((?:\A|(?<=[;\t\r\n]))(?=[\s"\x00]*+[=+\-@＝＋－＠]))");
     static const QRegularExpression needsQuotes(R"([",;\t\r\n])");
     QString text = value.toVariant().toString();
     if (value.isString() && !text.contains(plainNumber))
@@ -62,6 +64,13 @@ std::optional<double> speedUpOf(const Sweep& sweep, const Trial& trial) {
     if (!trial.ok() || !trial.timing || !sweep.baseline || !sweep.baseline->ok() || !sweep.baseline->timing)
         return std::nullopt;
     return sweep.baseline->timing->kernel.median / trial.timing->kernel.median;
+}
+
+QString bestTrialLine(const Sweep& sweep) {
+    const Trial& best = sweep.trials[*sweep.best];
+    const auto faster = speedUpOf(sweep, best);
+    return fill("Best: %1, %2 on %3%4.", labelOf(sweep.axes, best), preciseDuration(best.timing->kernel.median),
+                best.ranOn, faster ? fill(", %1 the speed of the default", factorText(*faster)) : QString());
 }
 
 QByteArray toCsv(const Sweep& sweep) {

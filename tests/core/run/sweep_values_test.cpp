@@ -1,5 +1,7 @@
 #include "tests/core/run/sweep_fixture.h"
 
+#include <QRegularExpression>
+
 namespace warpdesk::test {
 
 /// Axes, applying a trial, and the CSV.
@@ -37,6 +39,17 @@ private Q_SLOTS:
                  (Tuning{.maxRegisters = 40, .maxThreads = Dim3{32, 8}, .minBlocksPerSm = 2}));
     }
 
+    void theBestTrialHasASentence() {
+        const auto ran = [](const QStringList& values, double seconds) {
+            return Trial{.values = values,
+                         .status = Trial::Status::Ran,
+                         .timing = Timing{{.median = seconds}},
+                         .ranOn = "cuda:0"};
+        };
+        const Sweep sweep{.axes = {{"V"}}, .trials = {ran({"8"}, 0.002)}, .baseline = ran({}, 0.003), .best = 0};
+        QCOMPARE(bestTrialLine(sweep), "Best: V=8, 2.00 ms on cuda:0, 1.50× the speed of the default.");
+    }
+
     void csvCellsStayText() {
         Sweep sweep{.axes = {{"V"}}, .best = 0};
         sweep.trials.append(
@@ -51,6 +64,14 @@ private Q_SLOTS:
         QCOMPARE(lines[2], "'=1+1,failed,,,,,,,,,false,,'+cmd");
         QVERIFY(lines[3].startsWith("' @SUM") && lines[4].startsWith("'-2+3"));
         QVERIFY(lines[5].startsWith("\"a;'=b\",") && lines[6].startsWith("\"say \"\"x\"\",y\","));
+    }
+
+    void noColumnOfTextStartsAFormula() {
+        for (const QString text : {"=A1", "+A1", "-A1", "@A1", "\t=A1", "\r=A1", "x\n=A1", "\"=A1", "＝A1"}) {
+            const Sweep sweep{.axes = {{text}}, .trials = {{.values = {text}, .problem = text, .ranOn = text}}};
+            const QString csv = toString(toCsv(sweep));
+            QVERIFY2(csv.count("A1") == 4 && csv.count(QRegularExpression("'\"*.A1")) == 4, qPrintable(csv));
+        }
     }
 };
 
