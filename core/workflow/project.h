@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch/launch_spec.h"
+#include "core/workflow/request.h"
 
 namespace warpdesk {
 
@@ -10,6 +11,15 @@ struct LaunchPlans {
     QMap<QString, QList<SweepAxis>> sweeps; ///< By the launch's kernel.
 
     bool operator==(const LaunchPlans&) const = default;
+};
+
+/// A source, with how to build and run it. Relative include folders and paths in the plans count from its folder.
+struct Project {
+    QString source;
+    BuildOptions options;
+    LaunchPlans plans;
+
+    bool operator==(const Project&) const = default;
 };
 
 } // namespace warpdesk

@@ -1,18 +1,8 @@
 #pragma once
 
 #include "core/workflow/project.h"
-#include "core/workflow/request.h"
 
 namespace warpdesk {
-
-/// A source, with how to build and run it. Relative include folders and paths in the plans count from its folder.
-struct Project {
-    QString source;
-    BuildOptions options;
-    LaunchPlans plans;
-
-    bool operator==(const Project&) const = default;
-};
 
 constexpr auto projectEnding = ".warpdesk";
 constexpr qint64 maxProjectBytes = qint64{1} << 20;

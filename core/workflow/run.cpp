@@ -23,7 +23,7 @@ void Run::fail(const Error& error) {
 
 void Run::addVerification(const RunBuffer& buffer, const QString& against, const Result<Comparison>& comparison) {
     if (comparison)
-        verifications.append({buffer.argument, against, *comparison});
+        verifications.append({buffer.argument, against, *comparison, buffer.name});
     if (comparison && comparison->matches())
         return;
     failure = failure.value_or(ErrorKind::Rejected);

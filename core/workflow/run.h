@@ -69,6 +69,7 @@ struct Verification {
     int argument = 0;
     QString against; ///< A file's name, "the baseline" or a device.
     Comparison comparison;
+    QString name; ///< The argument's.
 };
 
 struct LineProfile {

@@ -66,7 +66,7 @@ QStringList bufferCells(const RunBuffer& buffer) {
 }
 
 QString toString(const Verification& verification) {
-    return fill("Argument %1 against %2: %3", verification.argument, verification.against, verification.comparison);
+    return fill("Buffer %1 against %2: %3", verification.name, verification.against, verification.comparison);
 }
 
 } // namespace warpdesk

@@ -5,6 +5,8 @@
 #include "ui/panels/profile_panel.h"
 #include "ui/workspace/sweeper.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QTreeWidget>
 
 namespace warpdesk::test {
@@ -95,6 +97,29 @@ private Q_SLOTS:
             ui.screenshot(fill("profile-%1", conflictedLines.size()));
         }
         QCOMPARE(conflictedLines, QList<qsizetype>({1, 0}));
+    }
+
+    void aMatrixProductRunsWithNothingTyped() {
+        RunFixture ui;
+        QVERIFY(ui.openText("mm.cu", "__global__ void mm(const float* a, float* c, int m, int n) {\n"
+                                     "    int row = blockIdx.y * blockDim.y + threadIdx.y;\n"
+                                     "    int col = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                                     "    if (row < m && col < n) c[row * n + col] = a[row * n] * a[col];\n}\n"));
+        QVERIFY(ui.run());
+        QVERIFY2(ui.runner.selected()->ok(), ui.findings());
+        ui.trigger("Copy as Command");
+        const QString command = QApplication::clipboard()->text();
+        QVERIFY2(command.contains(ui.files.path("mm.cu")) && command.contains("--size 256,256"), qPrintable(command));
+    }
+
+    void aGridKeepsTheThreadsOfTheSize() {
+        RunFixture ui;
+        QVERIFY(ui.openExample("sgemm.cu"));
+        QVERIFY(ui.run());
+        const Dim3 grid = ui.runner.selected()->geometry->grid;
+        ui.panel<LaunchPanel>();
+        ui.choose("Grouping", "Grid and block");
+        QVERIFY(ui.workspace.launches->spec().grid == grid);
     }
 
     void theChoiceOfTheEmulatorIsRemembered() {

@@ -1,5 +1,6 @@
 #include "ui/editor/profile_heat.h"
 
+#include "core/arch/hardware_limits.h"
 #include "ui/workspace/runner.h"
 
 namespace warpdesk {
@@ -7,8 +8,8 @@ namespace {
 
 QString heatTip(const Counters& counters) {
     const auto rounded = [](std::optional<double> value) { return QString::number(value.value_or(0), 'f', 1); };
-    QStringList lines{fill("%1, with %2 of 32 lanes active", counted(counters.instructions, "warp instruction"),
-                           rounded(lanesPerInstruction(counters)))};
+    QStringList lines{fill("%1, with %2 of %3 lanes active", counted(counters.instructions, "warp instruction"),
+                           rounded(lanesPerInstruction(counters)), threadsPerWarp)};
     if (counters.globalRequests > 0)
         lines.append(fill("%1 global sectors per request; the ideal is %2", rounded(sectorsPerRequest(counters)),
                           rounded(idealSectorsPerRequest(counters))));

@@ -4,6 +4,7 @@
 #include "ui/editor/edit_tracker.h"
 #include "ui/editor/preferences.h"
 #include "ui/editor/typing_aid.h"
+#include "ui/theme/theme.h"
 
 #include <QDir>
 #include <QScopedValueRollback>

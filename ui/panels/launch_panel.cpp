@@ -103,8 +103,10 @@ QFormLayout* LaunchPanel::addGrouping() {
     addSettings(LaunchSetting::Section::Grouping, *form);
     guard_->setToolTip("Add a bounds check to the PTX, so that the threads added by rounding up do nothing");
     form->addRow(guard_);
-    connect(grouping_, &QComboBox::activated, this,
-            [this](int index) { change([&](LaunchSpec& launch) { regroup(launch, static_cast<Grouping>(index)); }); });
+    connect(grouping_, &QComboBox::activated, this, [this](int index) {
+        change(
+            [&](LaunchSpec& launch) { regroup(launch, static_cast<Grouping>(index), workspace().builder.request()); });
+    });
     connect(guard_, &QCheckBox::clicked, this,
             [this](bool isOn) { change([&](LaunchSpec& launch) { launch.guard = isOn; }); });
     return form;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch/launch_spec.h"
+#include "core/workflow/request.h"
 
 #include <functional>
 
@@ -10,8 +11,8 @@ namespace warpdesk {
 enum class Grouping { Automatic, Implicit, Explicit };
 
 [[nodiscard]] Grouping groupingOf(const LaunchSpec& launch);
-/// The launch keeps its threads, as nearly as the new grouping can say them.
-void regroup(LaunchSpec& launch, Grouping grouping);
+/// The launch keeps its threads, as nearly as the new grouping can say them. `build` has the macros that it may name.
+void regroup(LaunchSpec& launch, Grouping grouping, const BuildRequest& build);
 
 /// One line of the launch form that is typed as text. Empty text leaves the setting at its default.
 struct LaunchSetting {

@@ -1,6 +1,7 @@
 #include "ui/panels/run_panel.h"
 
 #include "core/base/aligned_table.h"
+#include "core/workflow/run_command.h"
 #include "core/workflow/run_text.h"
 #include "ui/panels/combo_boxes.h"
 #include "ui/panels/figure_row.h"
@@ -11,6 +12,8 @@
 #include "ui/theme/theme.h"
 #include "ui/workspace/runner.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QFileInfo>
 #include <QSplitter>
 
@@ -95,11 +98,20 @@ void RunPanel::addCommands() {
     guard->setToolTip("Add a bounds check to the PTX for the threads that rounding up adds");
     connect(guard, &QAction::triggered, this,
             [this] { workspace().launches->changeSpec([](LaunchSpec& spec) { spec.guard = true; }); });
-    addActions({pin, guard});
-    for (QAction* action : {launch, pin, guard})
+    auto* copy = new QAction("Cop&y as Command", this);
+    copy->setToolTip("Copy the warpdesk-cli line that repeats this launch. It reads the file as it was last saved");
+    connect(copy, &QAction::triggered, this, [this] {
+        QApplication::clipboard()->setText(
+            runCommandLine(workspace().launches->request(), workspace().machine.environment()->remote));
+    });
+
+    addActions({pin, guard, copy});
+    for (QAction* action : {launch, pin, guard, copy})
         addTool(makeActionButton(action));
 
-    const auto enable = [this, pin, guard, &runner] {
+    const auto enable = [this, pin, guard, copy, &runner] {
+        copy->setEnabled(workspace().launches->kernel() != nullptr &&
+                         workspace().builder.subject()->kind() == Document::Kind::Saved);
         const Run* run = runner.selected();
         pin->setChecked(runner.baseline() != nullptr);
         pin->setEnabled(pin->isChecked() || runner.buffer() != nullptr);
@@ -142,8 +154,7 @@ void RunPanel::refresh() {
     if (std::exchange(shown_, {runCount_, runner.selectedIndex(), runs.isEmpty(), theme().isDark}) == shown_)
         return;
 
-    const auto timed = std::ranges::find_if(runs, [](const Run& run) { return run.ok() && run.timing; });
-    const Run* reference = runner.baseline() != nullptr ? runner.baseline() : timed != runs.end() ? &*timed : nullptr;
+    const Run* reference = runner.baseline() != nullptr ? runner.baseline() : timingReference(runs);
     const QString name = reference == nullptr             ? QString()
                          : reference == runner.baseline() ? "the pinned run"
                                                           : reference->place();

@@ -64,10 +64,8 @@ QString verdictOf(const Sweep& sweep) {
     for (const Diagnostic& diagnostic : sweep.diagnostics)
         if (diagnostic.severity == Severity::Error || !sweep.best)
             parts.append(fill("%1 %2", diagnostic.message, diagnostic.hint).simplified());
-    if (sweep.best) {
-        const Trial& best = sweep.trials[*sweep.best];
-        parts.append(fill("Best: %1, in %2.", labelOf(sweep.axes, best), preciseDuration(best.timing->kernel.median)));
-    }
+    if (sweep.best)
+        parts.append(bestTrialLine(sweep));
     return parts.join(' ');
 }
 

@@ -9,9 +9,6 @@
 namespace warpdesk {
 namespace {
 
-/// Enough to fill a GPU, and done in a moment on the emulator.
-constexpr int defaultElements = 1 << 16;
-
 constexpr auto emulatorKey = "prefersEmulator";
 
 QString hostNameOf(const Environment& environment) {
@@ -104,12 +101,13 @@ LaunchSpec Launches::spec() const {
     const Kernel* selected = kernel();
     if (selected == nullptr)
         return {};
+    LaunchSpec usual = defaultLaunch(*selected, signature());
+    usual.kernel = lastingName(symbolsOf(*workspace_.inspection.listed().build), selected->name);
     const qsizetype index = storedIndex();
-    LaunchSpec launch =
-        index >= 0 ? workspace_.builder.subject()->plans().launches[index]
-                   : LaunchSpec{.kernel = lastingName(symbolsOf(*workspace_.inspection.listed().build), selected->name),
-                                .size = Dim3{defaultElements}};
-    const QStringList defaults = defaultArguments(signature(), launch.size ? launch.size->volume() : defaultElements);
+    if (index < 0)
+        return usual;
+    LaunchSpec launch = workspace_.builder.subject()->plans().launches[index];
+    const QStringList defaults = launch.size ? defaultArguments(signature(), launch.size->volume()) : usual.arguments;
     launch.arguments = launch.arguments.mid(0, defaults.size()) + defaults.mid(launch.arguments.size());
     return launch;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/launch/profile_figures.h"
 #include "ui/workspace/device_job.h"
 #include "ui/workspace/launches.h"
-#include "ui/workspace/profile_figures.h"
 
 namespace warpdesk {
 
