@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 #include "core/compile/explain.h"
 #include "tests/gpu/real_gpu.h"
+#include "tests/support/builds.h"
 
 using namespace warpdesk;
 using namespace warpdesk::test;
@@ -26,11 +27,6 @@ class JitTest : public QObject {
         if (built.jit)
             recordLoad(built.ptx(), options.jit, *built.jit, built.cubin);
         return built;
-    }
-
-    static Diagnostic withCode(const Diagnostics& diagnostics, const QString& code) {
-        const auto found = std::ranges::find(diagnostics, code, &Diagnostic::code);
-        return found == diagnostics.end() ? Diagnostic() : *found;
     }
 
 private Q_SLOTS:

@@ -2,6 +2,7 @@
 #include "core/launch/launch_client.h"
 #include "core/workflow/self_test.h"
 #include "tests/gpu/real_gpu.h"
+#include "tests/support/scoped_variable.h"
 
 #include <QJsonObject>
 #include <QStandardPaths>
@@ -60,10 +61,7 @@ private Q_SLOTS:
     }
 
     void hiddenGpusAreNoDevices() {
-        const QByteArray visible = qgetenv("CUDA_VISIBLE_DEVICES");
-        const auto restore = qScopeGuard(
-            [&] { visible.isNull() ? qunsetenv("CUDA_VISIBLE_DEVICES") : qputenv("CUDA_VISIBLE_DEVICES", visible); });
-        qputenv("CUDA_VISIBLE_DEVICES", "-1");
+        const ScopedVariable hidden("CUDA_VISIBLE_DEVICES", "-1");
         Pipeline fresh;
         const CudaSurvey survey = surveyCuda(fresh.workers, {});
         QCOMPARE(survey.status, CudaStatus::NoDevices);

@@ -33,30 +33,7 @@ AGAIN:
 }
 )";
 
-/// The fields of /proc/PID/stat from the state on.
-QByteArrayList statOf(int pid) {
-    const QByteArray stat = readFile(fill("/proc/%1/stat", pid)).value_or(") Z");
-    return stat.mid(stat.lastIndexOf(')') + 2).split(' ');
-}
-
 } // namespace
-
-QString writeScript(const Files& files, const QString& name, const QString& body) {
-    QString path = files.write(name, fill("#!/bin/sh\n%1\n", body).toUtf8());
-    QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-    return path;
-}
-
-QList<int> idsIn(const QString& path) {
-    QList<int> ids;
-    for (const QString& line : toString(readFile(path).value_or(QByteArray())).split('\n', Qt::SkipEmptyParts))
-        ids.append(line.toInt());
-    return ids;
-}
-
-bool isRunning(int pid) {
-    return statOf(pid).first() != "Z";
-}
 
 FarFolder::FarFolder() {
     QDir().mkpath(path());

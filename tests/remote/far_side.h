@@ -3,15 +3,10 @@
 #include "core/worker/link.h"
 #include "core/workflow/run.h"
 #include "tests/support/builds.h"
+#include "tests/support/processes.h"
+#include "tests/support/scoped_variable.h"
 
 namespace warpdesk::test {
-
-/// Writes an executable sh script, and returns its path.
-QString writeScript(const Files& files, const QString& name, const QString& body);
-
-/// The numbers in a file, one on each line.
-[[nodiscard]] QList<int> idsIn(const QString& path);
-[[nodiscard]] bool isRunning(int pid);
 
 /// The folder that a far worker gets as TMPDIR.
 class FarFolder {
@@ -41,19 +36,9 @@ private:
     QStringList heard_;
 };
 
-/// Sets a variable for as long as it lives.
-class ScopedVariable {
-public:
-    ScopedVariable(const char* name, const QByteArray& value) : name_(name) { qputenv(name, value); }
-    ~ScopedVariable() { qunsetenv(name_); }
-    Q_DISABLE_COPY_MOVE(ScopedVariable)
-
-private:
-    const char* name_;
-};
-
-/// A quick call, and its error's text if it fails.
+/// A quick call.
 [[nodiscard]] Result<> callOnce(WorkerPool& workers, const RunLimits& limits = {}, const QString& purpose = "test");
+/// The error's text, or "It succeeded."
 [[nodiscard]] QString textOf(const Result<>& result);
 
 /// On the emulator, each of `threads` threads adds 1 to every 1,024th word of `buffer`, `rounds` times over.

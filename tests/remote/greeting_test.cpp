@@ -47,7 +47,7 @@ private Q_SLOTS:
         QFETCH(QString, worker);
         QFETCH(QString, cause);
         const Files files;
-        Link link({"box", writeScript(files, "via", via), writeScript(files, "worker", worker)}, {},
+        Link link({"box", files.writeScript("via", via), files.writeScript("worker", worker)}, {},
                   {.answer = cause.contains("within") ? 3s : 60s});
         const auto use = link.use({});
         QVERIFY(!use);
@@ -60,7 +60,7 @@ private Q_SLOTS:
         const QString welcome = files.write("welcome", encodePacket({.kind = Packet::Kind::Welcome, .bytes = "0.0.9"}));
         WorkerPool workers({});
         WD_VERIFY_CONTAINS(
-            textOf(workers.on(Remote{"box", "env", writeScript(files, "old", "cat " + welcome)}).reach({})),
+            textOf(workers.on(Remote{"box", "env", files.writeScript("old", "cat " + welcome)}).reach({})),
             "is older than this Warpdesk: it has version 0.0.9");
     }
 
@@ -92,7 +92,7 @@ private Q_SLOTS:
         const Files files;
         const QString name = "it's a \"wörker\" $(touch made) `touch made`; touch made\n* %1 \\";
         QVERIFY(QFile::link(defaultWorkerProgram(), files.path(name)));
-        const QString command = writeScript(files, "via", fill("export HOME=%1; cd; %2", files.path(), via));
+        const QString command = files.writeScript("via", fill("export HOME=%1; cd; %2", files.path(), via));
         WorkerPool workers({});
         for (const QString& path : {files.path(name), QString("~/" + name)})
             QCOMPARE(textOf(callOnce(workers.on(Remote{"box", command, path}))), "It succeeded.");
@@ -105,8 +105,8 @@ private Q_SLOTS:
         WorkerPool workers({});
         workers.observeLinks(statuses.observer());
         const Remote remote{
-            "box", writeScript(files, "via", "printf 'WD Cluster\\nWelcome'; exec \"$@\""),
-            writeScript(files, "worker", fill("echo ', friend'; exec %1 \"$@\"", shellQuoted(defaultWorkerProgram())))};
+            "box", files.writeScript("via", "printf 'WD Cluster\\nWelcome'; exec \"$@\""),
+            files.writeScript("worker", fill("echo ', friend'; exec %1 \"$@\"", shellQuoted(defaultWorkerProgram())))};
         QCOMPARE(textOf(callOnce(workers.on(remote))), "It succeeded.");
         WD_VERIFY_CONTAINS(statuses.text(), "Connected, past a login banner (Welcome , friend)");
     }
@@ -119,7 +119,7 @@ private Q_SLOTS:
         workers.observeLinks(statuses.observer());
         const QString via = "echo 'srun: job 7 queued and waiting for resources' >&2; sleep 3.5; exec \"$@\"";
         QCOMPARE(
-            textOf(callOnce(workers.on(Remote{"box", writeScript(files, "via", via), defaultWorkerProgram()}), {3s})),
+            textOf(callOnce(workers.on(Remote{"box", files.writeScript("via", via), defaultWorkerProgram()}), {3s})),
             "It succeeded.");
         QCOMPARE(statuses.text(),
                  "Connecting…\nWaiting in the queue (srun: job 7 queued and waiting for resources)\nConnected\n");
@@ -127,7 +127,7 @@ private Q_SLOTS:
 
     void aStoppedWaitLetsTheCommandWithdrawItsJob() {
         const Files files;
-        const QString via = writeScript(files, "via", R"(trap 'touch "$0.withdrawn"; exit' TERM
+        const QString via = files.writeScript("via", R"(trap 'touch "$0.withdrawn"; exit' TERM
             echo 'srun: job 7 queued and waiting for resources' >&2; sleep 600 & wait)");
         std::stop_source stop;
         WorkerPool workers({});

@@ -15,10 +15,9 @@ class LinkTest : public QObject {
 
     struct Box {
         explicit Box(const QString& start = "exec \"$@\"")
-            : remote{
-                  "box",
-                  writeScript(files, "via", fill("echo $$ >>\"$0.ids\"; export TMPDIR=%1; %2", folder.path(), start)),
-                  defaultWorkerProgram()} {
+            : remote{"box",
+                     files.writeScript("via", fill("echo $$ >>\"$0.ids\"; export TMPDIR=%1; %2", folder.path(), start)),
+                     defaultWorkerProgram()} {
             pipeline.workers.observeLinks(statuses.observer());
         }
         ~Box() { stop.request_stop(); }
@@ -161,9 +160,9 @@ private Q_SLOTS:
         const Files files;
         const QString welcome = files.write("welcome", encodePacket({Packet::Kind::Welcome, 0, WARPDESK_VERSION}));
         // More than the greeting has come once the call is on its way.
-        const QString worker = writeScript(
-            files, "worker",
-            fill("cat %1; head -c 400 >/dev/null; cat %2; cat >/dev/null", welcome, files.write("reply", bytes)));
+        const QString worker =
+            files.writeScript("worker", fill("cat %1; head -c 400 >/dev/null; cat %2; cat >/dev/null", welcome,
+                                             files.write("reply", bytes)));
         WorkerPool workers({});
         const CudaSurvey survey = surveyCuda(workers.on(Remote{"box", "env", worker}), {});
         QCOMPARE(survey.status, CudaStatus::Failed);

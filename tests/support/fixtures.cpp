@@ -32,6 +32,12 @@ QString Files::write(const QString& name, const QByteArray& bytes) const {
     return path(name);
 }
 
+QString Files::writeScript(const QString& name, const QString& body) const {
+    QFile::setPermissions(write(name, fill("#!/bin/sh\n%1\n", body).toUtf8()),
+                          QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    return path(name);
+}
+
 QString Files::path(const QString& name) const {
     return QDir(fileIdentity(folder_.path())).filePath(name);
 }

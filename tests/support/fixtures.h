@@ -22,6 +22,8 @@ class Files {
 public:
     /// Makes the folders on the way, and returns the path.
     QString write(const QString& name, const QByteArray& bytes) const; // NOLINT(modernize-use-nodiscard)
+    /// The same for a program that sh runs.
+    QString writeScript(const QString& name, const QString& body) const; // NOLINT(modernize-use-nodiscard)
     [[nodiscard]] QString path(const QString& name = {}) const;
 
 private:

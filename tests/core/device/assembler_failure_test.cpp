@@ -1,5 +1,6 @@
 #include "tests/core/device/driver_double.h"
 #include "tests/doubles/answer_key.h"
+#include "tests/support/builds.h"
 
 using namespace warpdesk;
 using namespace warpdesk::test;
@@ -41,9 +42,9 @@ private Q_SLOTS:
         const Build build = buildFile(files.write("k.ptx", ptx), {.architectures = {{80}}});
         QVERIFY2(build.failure == ErrorKind::Rejected, describe(build.diagnostics));
         const QString code = QString(QTest::currentDataTag()).section(',', 0, 0);
-        const auto found = std::ranges::find(build.diagnostics, code, &Diagnostic::code);
-        QVERIFY2(found != build.diagnostics.end() && found->hint.contains(hint), describe(build.diagnostics));
-        QTEST(found->line, "line");
+        const Diagnostic found = withCode(build.diagnostics, code);
+        QVERIFY2(found.hint.contains(hint), describe(build.diagnostics));
+        QTEST(found.line, "line");
     }
 
     void placesBadInlineAssemblyOnItsCudaLine() {

@@ -2,9 +2,12 @@
 
 #include "core/base/files.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/scoped_variable.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
+
+#include <list>
 
 namespace warpdesk::test {
 
@@ -16,24 +19,16 @@ public:
     explicit DriverDouble(Variables variables = {}) {
         if (!variables.contains("LD_LIBRARY_PATH"))
             variables["LD_LIBRARY_PATH"] = QFile::encodeName(QCoreApplication::applicationDirPath() + "/../doubles");
-        for (const auto& [name, value] : variables.asKeyValueRange()) {
-            before_.insert(name, qgetenv(name));
-            qputenv(name, value);
-        }
+        for (const auto& [name, value] : variables.asKeyValueRange())
+            variables_.emplace_back(name, value);
         environment.cuda = surveyCuda(pipeline.workers, {});
-    }
-    Q_DISABLE_COPY_MOVE(DriverDouble)
-
-    ~DriverDouble() {
-        for (const auto& [name, value] : before_.asKeyValueRange())
-            value.isNull() ? qunsetenv(name) : qputenv(name, value);
     }
 
     Pipeline pipeline;
     Environment environment = realTools();
 
 private:
-    Variables before_;
+    std::list<ScopedVariable> variables_;
 };
 
 /// What the real driver answered to gpu-tests.

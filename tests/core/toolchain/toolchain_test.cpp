@@ -6,16 +6,13 @@ class ToolchainTest : public QObject {
     Q_OBJECT
 
     /// A toolkit whose ptxas only describes itself, in the words of the real one.
-    QString addToolkit(const QString& root, const QByteArray& version, const QByteArray& target) const {
-        addProgram(root + "/bin/ptxas",
-                   "cat <<'END'\nCuda compilation tools, release " + version + ", V" + version +
-                       ".1\n--gpu-name <gpu name> (-arch)\n  Allowed values for this option:  'compute_90',\n'" +
-                       target + "','sm_90'.\n  Default value:  'sm_90'.\nEND\n");
+    QString addToolkit(const QString& root, const QString& version, const QString& target) const {
+        files_.writeScript(
+            root + "/bin/ptxas",
+            "cat <<'END'\nCuda compilation tools, release " + version + ", V" + version +
+                ".1\n--gpu-name <gpu name> (-arch)\n  Allowed values for this option:  'compute_90',\n'" + target +
+                "','sm_90'.\n  Default value:  'sm_90'.\nEND\n");
         return files_.path(root);
-    }
-
-    void addProgram(const QString& name, const QByteArray& script = {}) const {
-        QFile::setPermissions(files_.write(name, "#!/bin/sh\n" + script), QFile::ReadOwner | QFile::ExeOwner);
     }
 
     Files files_;
@@ -46,8 +43,8 @@ private Q_SLOTS:
     void newestIsTheDefaultAndEachTellsItsTargets() {
         const QString older = addToolkit("older", "12.9", "sm_50");
         const QString newer = addToolkit("newer", "20.1", "sm_990a");
-        addProgram("older/bin/nvdisasm");
-        addProgram("newer/bin/nvdisasm");
+        files_.writeScript("older/bin/nvdisasm", {});
+        files_.writeScript("newer/bin/nvdisasm", {});
         const Toolchain toolchain =
             findToolchain({{older, addToolkit("ancient", "11.8", "sm_35"), newer, newer + "/../newer"}});
         QCOMPARE(toolchain.toolkits.size(), 2);

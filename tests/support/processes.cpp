@@ -1,0 +1,23 @@
+#include "tests/support/processes.h"
+
+#include "core/base/files.h"
+
+namespace warpdesk::test {
+
+QByteArrayList statOf(int pid) {
+    const QByteArray stat = readFile(fill("/proc/%1/stat", pid)).value_or(") Z");
+    return stat.mid(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+QList<int> idsIn(const QString& path) {
+    QList<int> ids;
+    for (const QString& line : toString(readFile(path).value_or(QByteArray())).split('\n', Qt::SkipEmptyParts))
+        ids.append(line.toInt());
+    return ids;
+}
+
+bool isRunning(int pid) {
+    return statOf(pid).first() != "Z";
+}
+
+} // namespace warpdesk::test
