@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 #include "core/compile/explain.h"
 #include "tests/gpu/real_gpu.h"
+#include "tests/gpu/recorder.h"
 #include "tests/support/builds.h"
 
 using namespace warpdesk;

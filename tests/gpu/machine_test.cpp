@@ -2,6 +2,7 @@
 #include "core/launch/launch_client.h"
 #include "core/workflow/self_test.h"
 #include "tests/gpu/real_gpu.h"
+#include "tests/gpu/recorder.h"
 #include "tests/support/scoped_variable.h"
 
 #include <QJsonObject>

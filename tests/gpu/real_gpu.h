@@ -2,8 +2,6 @@
 
 #include "tests/support/fixtures.h"
 
-#include <QJsonValue>
-
 namespace warpdesk::test {
 
 /// This machine with its GPUs and OpenCL devices, surveyed once.
@@ -18,11 +16,6 @@ namespace warpdesk::test {
 
 /// A kernel that holds this many values in registers at once.
 [[nodiscard]] QByteArray hungryPtx(int values);
-
-// With WARPDESK_RECORD set to a file, these add to the answers that tests/doubles replays.
-void record(const QString& section, const QString& key, const QJsonValue& value);
-void recordLoad(const QByteArray& image, const JitOptions& options, const JitReport& report, const QByteArray& cubin);
-void recordDevice(const Telemetry& telemetry);
 
 } // namespace warpdesk::test
 

@@ -2,6 +2,7 @@
 #include "core/inspect/binary.h"
 #include "core/workflow/reports.h"
 #include "tests/gpu/real_gpu.h"
+#include "tests/gpu/recorder.h"
 
 #include <QJsonArray>
 
