@@ -2,8 +2,11 @@
 
 #include "core/base/files.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/processes.h"
 
 #include <QFile>
+
+#include <thread>
 
 namespace warpdesk::test {
 
@@ -17,15 +20,15 @@ public:
     [[nodiscard]] QString program() const { return program_; }
 
     /// Each process that it has started, itself included.
-    [[nodiscard]] QStringList started() const {
-        return toString(readFile(program_ + ".pids").value_or(QByteArray())).split('\n', Qt::SkipEmptyParts);
-    }
+    [[nodiscard]] QList<int> started() const { return idsIn(program_ + ".pids"); }
+    [[nodiscard]] bool anyRuns() const { return std::ranges::any_of(started(), isRunning); }
 
-    /// A zombie has ended; reaping an orphan is up to the system.
-    [[nodiscard]] bool anyRuns() const {
-        return std::ranges::any_of(started(), [](const QString& id) {
-            const auto status = readFile("/proc/" + id + "/status");
-            return status && !status->contains("(zombie)");
+    /// Requests the stop once it has started a child of its own.
+    [[nodiscard]] std::jthread stopOnceStarted(std::stop_source& source) const {
+        return std::jthread([this, &source](const std::stop_token& leave) {
+            while (started().size() < 2 && !leave.stop_requested())
+                std::this_thread::sleep_for(std::chrono::milliseconds(5));
+            source.request_stop();
         });
     }
 

@@ -1,10 +1,6 @@
-#include "core/compile/nvrtc_call.h"
-#include "core/worker/frames.h"
+#include "core/base/process.h"
 #include "tests/support/builds.h"
 #include "tests/support/child.h"
-
-#include <csignal>
-#include <thread>
 
 namespace warpdesk::test {
 
@@ -12,19 +8,6 @@ using namespace std::chrono_literals;
 
 class ProcessTest : public QObject {
     Q_OBJECT
-
-    /// Requests the stop once the child has started a child of its own.
-    static std::jthread stopWhenStarted(const Child& child, std::stop_source& source) {
-        return std::jthread([&](std::stop_token leave) {
-            while (child.started().size() < 2 && !leave.stop_requested())
-                std::this_thread::sleep_for(5ms);
-            source.request_stop();
-        });
-    }
-
-    static NvrtcCall nvrtcCall() {
-        return {realToolkit().nvrtcLibrary, {{"k.cu", "k.cu", "extern \"C\" __global__ void k() {}"}}};
-    }
 
 private Q_SLOTS:
     void passesArgumentsAsTheyAre() {
@@ -75,7 +58,7 @@ private Q_SLOTS:
     void stopEndsTheGroup() {
         const Child child("hang");
         std::stop_source stop;
-        const std::jthread stopper = stopWhenStarted(child, stop);
+        const std::jthread stopper = child.stopOnceStarted(stop);
         const auto result = run({child.program()}, {.stop = stop.get_token()});
         QVERIFY(!result);
         QCOMPARE(result.error().kind, ErrorKind::Stopped);
@@ -88,69 +71,6 @@ private Q_SLOTS:
         QCOMPARE(run({child.program()}, {.timeout = 60s}).value().exitCode, 0);
         QCOMPARE(child.started().size(), 2);
         QTRY_VERIFY(!child.anyRuns());
-    }
-
-    void framesSurviveAnySplit() {
-        const QByteArray frames = encodeFrame("first") + encodeFrame(2);
-        QByteArray stream;
-        QCborArray received;
-        for (const char byte : frames)
-            if (const auto frame = takeFrame(stream.append(byte)).value())
-                received.append(*frame);
-        QCOMPARE(received, QCborArray({"first", 2}));
-
-        stream = encodeFrame(1);
-        ++stream[3];
-        const auto otherVersion = takeFrame(stream);
-        QVERIFY(!otherVersion);
-        WD_VERIFY_CONTAINS(otherVersion.error().message, "protocol");
-    }
-
-    void badWorkerIsReportedAndReplaced_data() {
-        QTest::addColumn<QString>("cause");
-        QTest::newRow("crash") << "NVRTC crashed";
-        QTest::newRow("hang") << "NVRTC timed out";
-        QTest::newRow("flood") << "something other than its messages";
-        QTest::newRow("mute") << "ended with code 1";
-    }
-    void badWorkerIsReportedAndReplaced() {
-        QFETCH(QString, cause);
-        const Child child(QTest::currentDataTag());
-        Worker worker(child.program());
-        const auto reply = worker.call(nvrtcCall(), {.timeout = cause.contains("timed") ? 500ms : 60s});
-        QVERIFY(!reply);
-        WD_VERIFY_CONTAINS(reply.error().message, cause);
-        QTRY_VERIFY(!child.anyRuns());
-
-        QVERIFY(QFile::remove(child.program()) && QFile::link(defaultWorkerProgram(), child.program()));
-        WD_VERIFY_CONTAINS(worker.call(nvrtcCall(), {}).value().ptx, ".entry k");
-    }
-
-    void stopKillsAWorker() {
-        const Child child("hang");
-        std::stop_source stop;
-        const std::jthread stopper = stopWhenStarted(child, stop);
-        Worker worker(child.program());
-        const auto reply = worker.call(nvrtcCall(), {.stop = stop.get_token()});
-        QVERIFY(!reply);
-        QCOMPARE(reply.error().kind, ErrorKind::Stopped);
-        QTRY_VERIFY(!child.anyRuns());
-    }
-
-    void workerStaysUntilItDies() {
-        const Files files;
-        const QString wrapper = files.write("worker", "#!/bin/sh\necho $$ >>\"$0.pids\"\nexec " +
-                                                          toString(Command{defaultWorkerProgram()}).toUtf8());
-        QFile::setPermissions(wrapper, QFile::ReadOwner | QFile::ExeOwner);
-        const auto started = [&] { return readFile(wrapper + ".pids").value().trimmed().split('\n'); };
-        Worker worker(wrapper);
-        QVERIFY(worker.call(nvrtcCall(), {}) && worker.call(nvrtcCall(), {}));
-        QCOMPARE(started().size(), 1);
-
-        ::kill(started().first().toInt(), SIGKILL);
-        QTRY_VERIFY(readFile("/proc/" + started().first() + "/status").value().contains("(zombie)"));
-        QVERIFY(worker.call(nvrtcCall(), {}));
-        QCOMPARE(started().size(), 2);
     }
 };
 
