@@ -1,9 +1,6 @@
 #include "core/base/child_process.h"
 
-#include "core/base/poller.h"
-
 #include <QFile>
-#include <QRegularExpression>
 
 #include <array>
 #include <csignal>
@@ -11,7 +8,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -77,30 +73,14 @@ void tieGroupTo(int lifeline, pid_t group) {
 
 } // namespace
 
-QString shellQuoted(QString word) {
-    static const QRegularExpression plain(R"(\A[\w+=,.:/@%-]+\z)");
-    return plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'';
-}
-
-QString toString(const Command& command) {
-    QStringList words;
-    for (const auto& [name, value] : command.environment.asKeyValueRange())
-        words.append(name + '=' + shellQuoted(value));
-    words.append(shellQuoted(command.program));
-    for (const QString& argument : command.arguments)
-        words.append(shellQuoted(argument));
-    return words.join(' ');
-}
-
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Command& command, Terminal terminal) {
     std::unique_ptr<ChildProcess> child(new ChildProcess);
     std::array input{-1, -1};
     std::array output{-1, -1};
     std::array errors{-1, -1};
     std::array lifeline{-1, -1};
-    child->wakeFd_ = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     // Input is a socket so that writing to a dead child is an error, not a SIGPIPE.
-    const bool opened = child->wakeFd_ >= 0 &&
+    const bool opened = child->wakeUp_.fd() >= 0 &&
                         ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input.data()) == 0 &&
                         ::pipe2(output.data(), O_CLOEXEC) == 0 && ::pipe2(errors.data(), O_CLOEXEC) == 0 &&
                         ::pipe2(lifeline.data(), O_CLOEXEC) == 0;
@@ -124,7 +104,7 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Command& command
 
 ChildProcess::~ChildProcess() {
     finish();
-    for (int fd : {inputFd_, outputFd_, errorFd_, wakeFd_, lifelineFd_})
+    for (int fd : {inputFd_, outputFd_, errorFd_, lifelineFd_})
         closeFd(fd);
 }
 
@@ -164,7 +144,7 @@ void ChildProcess::watch(Poller& poller) {
 }
 
 ChildProcess::Event ChildProcess::wait(QDeadlineTimer deadline, std::stop_token stop) {
-    const std::stop_callback wake(stop, [this] { ::eventfd_write(wakeFd_, 1); });
+    const std::stop_callback wake(stop, [this] { wakeUp_.ring(); });
     while (!stop.stop_requested()) {
         if (deadline.hasExpired())
             return Event::TimedOut;
@@ -173,7 +153,7 @@ ChildProcess::Event ChildProcess::wait(QDeadlineTimer deadline, std::stop_token 
         const int pause = exited ? 0 : outputFd_ < 0 && errorFd_ < 0 ? 1 : 50;
         Poller poller;
         watch(poller);
-        poller.whenWoken(wakeFd_);
+        poller.whenWoken(wakeUp_);
         if (poller.wait(std::chrono::milliseconds(pause)))
             return Event::Progress;
         if (exited)

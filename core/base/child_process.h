@@ -1,30 +1,15 @@
 #pragma once
 
+#include "core/base/command.h"
+#include "core/base/poller.h"
 #include "core/base/result.h"
 
 #include <QDeadlineTimer>
-#include <QMap>
-#include <QStringList>
 
 #include <memory>
 #include <stop_token>
 
 namespace warpdesk {
-
-class Poller;
-
-/// A program and its arguments. No shell is involved.
-struct Command {
-    QString program;
-    QStringList arguments;
-    QString workingFolder;
-    QMap<QString, QString> environment; ///< Added to ours.
-};
-
-/// The word as a POSIX shell reads it back unchanged.
-[[nodiscard]] QString shellQuoted(QString word);
-/// The command as one would type it into a shell.
-[[nodiscard]] QString toString(const Command& command);
 
 struct ExitStatus {
     int code = 0;
@@ -38,6 +23,7 @@ public:
     enum class Event { Progress, Exited, TimedOut, Stopped };
     /// Without our terminal, a process that would ask for a password there fails at once.
     enum class Terminal { Shared, None };
+    static constexpr qsizetype keptErrorBytes = 4096;
 
     [[nodiscard]] static Result<std::unique_ptr<ChildProcess>> start(const Command& command,
                                                                      Terminal terminal = Terminal::Shared);
@@ -56,6 +42,8 @@ public:
     /// What has arrived and was not taken away.
     [[nodiscard]] QByteArray& output() { return output_; }
     [[nodiscard]] QByteArray& errors() { return errors_; }
+    /// For a resident process, whose last words alone matter if it dies.
+    void dropOldErrors() { errors_ = errors_.right(keptErrorBytes); }
     [[nodiscard]] bool hasExited() const;
     [[nodiscard]] bool hasClosedOutput() const { return outputFd_ < 0; }
     /// Asks the process to end in its own way.
@@ -71,8 +59,8 @@ private:
     int inputFd_ = -1;
     int outputFd_ = -1;
     int errorFd_ = -1;
-    int wakeFd_ = -1;
     int lifelineFd_ = -1;
+    WakeUp wakeUp_;
     QByteArray input_;
     qsizetype sent_ = 0;
     QByteArray output_;

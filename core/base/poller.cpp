@@ -29,10 +29,10 @@ void Poller::whenWritable(int fd, std::function<void()> action) {
     actions_.push_back(std::move(action));
 }
 
-void Poller::whenWoken(int eventFd) {
-    whenReadable(eventFd, [eventFd] {
+void Poller::whenWoken(const WakeUp& wakeUp) {
+    whenReadable(wakeUp.fd(), [fd = wakeUp.fd()] {
         eventfd_t wakes = 0;
-        ::eventfd_read(eventFd, &wakes);
+        ::eventfd_read(fd, &wakes);
     });
 }
 

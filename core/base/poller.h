@@ -10,9 +10,6 @@
 
 namespace warpdesk {
 
-/// How much of a resident process's standard error is kept, for the message if it dies.
-constexpr qsizetype keptErrorBytes = 4096;
-
 /// Lets any thread end a Poller's wait.
 class WakeUp {
 public:
@@ -32,8 +29,7 @@ class Poller {
 public:
     void whenReadable(int fd, std::function<void()> action);
     void whenWritable(int fd, std::function<void()> action);
-    /// An eventfd through which another thread ends the wait.
-    void whenWoken(int eventFd);
+    void whenWoken(const WakeUp& wakeUp);
 
     /// Runs the action of each descriptor that is ready. False if none became so in time.
     bool wait(std::chrono::milliseconds timeout);

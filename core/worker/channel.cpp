@@ -1,6 +1,5 @@
 #include "core/worker/channel.h"
 
-#include "core/base/poller.h"
 #include "core/base/scratch_folder.h"
 
 namespace warpdesk {
@@ -14,7 +13,7 @@ public:
     void send(const QByteArray& bytes) override { process_->send(bytes); }
 
     ChildProcess::Event wait(QDeadlineTimer deadline, std::stop_token stop) override {
-        process_->errors() = process_->errors().right(keptErrorBytes);
+        process_->dropOldErrors();
         return process_->wait(deadline, std::move(stop));
     }
 

@@ -113,13 +113,13 @@ Error Link::movePackets(RemoteShell& shell, Exchange& exchange, const std::stop_
         }
 
         Poller poller;
-        poller.whenWoken(exchange.wakeUp().fd());
+        poller.whenWoken(exchange.wakeUp());
         process.watch(poller);
         const qsizetype before = process.output().size();
         poller.wait(std::chrono::milliseconds(beat.remainingTime()));
         if (process.output().size() > before)
             silentBeats = 0;
-        process.errors() = process.errors().right(keptErrorBytes);
+        process.dropOldErrors();
     }
     return stopped().value();
 }

@@ -33,7 +33,7 @@ public:
         const std::stop_callback onStop(stop, [&] { wakeUp.ring(); });
         for (QDeadlineTimer beat(beatPause_); inputFd_ >= 0 && outputFd_ >= 0 && !stop.stop_requested();) {
             Poller poller;
-            poller.whenWoken(wakeUp.fd());
+            poller.whenWoken(wakeUp);
             watch(poller);
             poller.wait(std::min(beatPause_, std::chrono::milliseconds(beat.remainingTime())));
             while (const std::optional<Packet> packet = WD_TRY(takePacket(received_)))
@@ -109,7 +109,7 @@ private:
     bool forward(qint64 channel, ChildProcess& process) {
         if (!process.output().isEmpty())
             send({Packet::Kind::Data, channel, std::exchange(process.output(), {})});
-        process.errors() = process.errors().right(keptErrorBytes);
+        process.dropOldErrors();
         if (!process.hasClosedOutput())
             return true;
         const ExitStatus status = process.finish();

@@ -1,6 +1,5 @@
 #include "core/worker/remote_shell.h"
 
-#include "core/base/poller.h"
 #include "core/worker/link_errors.h"
 #include "core/worker/remote_command.h"
 
@@ -50,7 +49,7 @@ Result<std::unique_ptr<RemoteShell>> RemoteShell::open(const Login& login, const
 Result<bool> RemoteShell::skipTo(const QByteArray& marker, const Login& login) {
     constexpr qsizetype maxBannerBytes = qsizetype{1} << 20;
     QByteArray& output = process_->output();
-    QByteArray& errors = process_->errors();
+    const QByteArray& errors = process_->errors();
     QDeadlineTimer deadline(login.timeout);
     while (!output.contains(marker)) {
         if (output.size() > maxBannerBytes)
@@ -64,10 +63,11 @@ Result<bool> RemoteShell::skipTo(const QByteArray& marker, const Login& login) {
             banner_ += std::exchange(output, {});
             return false;
         }
-        errors = errors.right(keptErrorBytes);
+        process_->dropOldErrors();
         if (hasBegun_ || deadline.isForever())
             continue;
-        if (const QString notice = queueNotice(errors + '\n' + output.right(keptErrorBytes)); !notice.isEmpty()) {
+        if (const QString notice = queueNotice(errors + '\n' + output.right(ChildProcess::keptErrorBytes));
+            !notice.isEmpty()) {
             deadline = QDeadlineTimer::Forever;
             login.onStatus(fill("Waiting in the queue (%1)", notice));
         }
@@ -84,7 +84,7 @@ bool RemoteShell::waitForExit(std::chrono::milliseconds patience) {
     while (event == ChildProcess::Event::Progress) {
         event = process_->wait(deadline, {});
         process_->output().clear();
-        process_->errors() = process_->errors().right(keptErrorBytes);
+        process_->dropOldErrors();
     }
     return event == ChildProcess::Event::Exited;
 }

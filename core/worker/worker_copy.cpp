@@ -1,6 +1,5 @@
 #include "core/worker/worker_copy.h"
 
-#include "core/base/poller.h"
 #include "core/base/process.h"
 #include "core/base/scratch_folder.h"
 #include "core/worker/link_errors.h"
@@ -54,6 +53,8 @@ QString installScript(const QString& parentFolder) {
 /// Sends the archive and waits for the script's end. A slow link is no failure while bytes move.
 Result<> upload(const QByteArray& archive, ChildProcess& process, const Login& login) {
     constexpr qsizetype pieces = 50;
+    // The script prints one path.
+    constexpr qsizetype maxAnswerBytes = 4096;
     const qsizetype pieceBytes = archive.size() / pieces + 1;
     for (qsizetype sent = 0;;) {
         for (; !process.hasUnsentInput() && sent < archive.size(); sent += pieceBytes) {
@@ -68,9 +69,9 @@ Result<> upload(const QByteArray& archive, ChildProcess& process, const Login& l
         case ChildProcess::Event::TimedOut:
             return tl::unexpected(noAnswer(login.remote, login.timeout, process.errors()));
         case ChildProcess::Event::Exited: return {};
-        case ChildProcess::Event::Progress: process.errors() = process.errors().right(keptErrorBytes);
+        case ChildProcess::Event::Progress: process.dropOldErrors();
         }
-        if (process.output().size() > keptErrorBytes)
+        if (process.output().size() > maxAnswerBytes)
             return tl::unexpected(foreignOutput(login.remote, process.output()));
     }
 }

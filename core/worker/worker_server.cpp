@@ -36,9 +36,14 @@ bool WorkerServer::isCancelled() const {
     return !input_.isEmpty() || ::poll(&input, 1, 0) > 0;
 }
 
+bool WorkerServer::send(const QCborValue& message) const {
+    QFile output;
+    return output.open(outputFd_, QIODevice::WriteOnly | QIODevice::Unbuffered) &&
+           output.write(encodeFrame(message)) >= 0;
+}
+
 void WorkerServer::report(const Progress& progress) const {
-    if (QFile output; output.open(outputFd_, QIODevice::WriteOnly | QIODevice::Unbuffered))
-        output.write(encodeFrame(QCborMap{{"progress", toCbor(progress)}}));
+    send(QCborMap{{"progress", toCbor(progress)}});
 }
 
 QCborValue WorkerServer::respond(const QString& call, const QCborValue& request) const {
@@ -50,20 +55,17 @@ QCborValue WorkerServer::respond(const QString& call, const QCborValue& request)
 }
 
 int WorkerServer::serve() {
-    QFile output;
-    if (!output.open(outputFd_, QIODevice::WriteOnly | QIODevice::Unbuffered))
-        return 1;
     std::thread(exitWhenInputCloses).detach();
     for (int inputFd = STDIN_FILENO; inputFd >= 0;) {
         const auto frame = takeFrame(input_);
         if (!frame) {
-            output.write(encodeFrame(QCborMap{{"error", toCbor(frame.error())}}));
+            send(QCborMap{{"error", toCbor(frame.error())}});
             return 2;
         }
         if (*frame) {
             const QCborValue& message = **frame;
             const QString call = message[QLatin1String("call")].toString();
-            if (call != "cancel" && output.write(encodeFrame(respond(call, message[QLatin1String("request")]))) < 0)
+            if (call != "cancel" && !send(respond(call, message[QLatin1String("request")])))
                 return 1;
             continue;
         }

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] int serve();
 
 private:
+    /// False if the parent has gone.
+    bool send(const QCborValue& message) const;
     [[nodiscard]] QCborValue respond(const QString& call, const QCborValue& request) const;
 
     int outputFd_;

@@ -1,0 +1,22 @@
+#include "core/base/command.h"
+
+#include <QRegularExpression>
+
+namespace warpdesk {
+
+QString shellQuoted(QString word) {
+    static const QRegularExpression plain(R"(\A[\w+=,.:/@%-]+\z)");
+    return plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'';
+}
+
+QString toString(const Command& command) {
+    QStringList words;
+    for (const auto& [name, value] : command.environment.asKeyValueRange())
+        words.append(name + '=' + shellQuoted(value));
+    words.append(shellQuoted(command.program));
+    for (const QString& argument : command.arguments)
+        words.append(shellQuoted(argument));
+    return words.join(' ');
+}
+
+} // namespace warpdesk
