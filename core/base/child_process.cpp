@@ -71,6 +71,17 @@ void tieGroupTo(int lifeline, pid_t group) {
     ::fcntl(lifeline, F_SETFL, O_ASYNC);
 }
 
+/// The rest of a killed group outlives its leader by some milliseconds, and may still finish making a file. Each holds
+/// the lifeline until it can do no more. Asking for the group's id instead would also count zombies that nobody reaps.
+void awaitGroupEnd(int lifeline) {
+    // A daemon that has left the group may hold it for good.
+    constexpr std::chrono::seconds patience(1);
+    Poller poller;
+    // A pipe's writing end is ready in this sense only when it has no reader left.
+    poller.whenReadable(lifeline, [] {});
+    poller.wait(patience);
+}
+
 } // namespace
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Command& command, Terminal terminal) {
@@ -174,6 +185,7 @@ ExitStatus ChildProcess::finish() {
     int status = 0;
     while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
     }
+    awaitGroupEnd(lifelineFd_);
     pid_ = 0;
     status_ = WIFSIGNALED(status) ? ExitStatus{.signal = WTERMSIG(status)} : ExitStatus{.code = WEXITSTATUS(status)};
     return status_;

@@ -48,7 +48,7 @@ public:
     [[nodiscard]] bool hasClosedOutput() const { return outputFd_ < 0; }
     /// Asks the process to end in its own way.
     void terminate() const;
-    /// Ends the group if it still runs, and tells how the process ended.
+    /// Ends the group if it still runs, waits for all of it, and tells how the process ended.
     ExitStatus finish();
 
 private:

@@ -63,6 +63,9 @@ private Q_SLOTS:
         QVERIFY(!result);
         QCOMPARE(result.error().kind, ErrorKind::Stopped);
         QCOMPARE(child.started().size(), 2);
+        // By the time of the return, and not just soon, none has a file open.
+        for (const int id : child.started())
+            QVERIFY(!QFileInfo(fill("/proc/%1/fd/1", id)).isSymLink());
         QTRY_VERIFY(!child.anyRuns());
     }
 
