@@ -5,7 +5,6 @@
 #include "core/device/survey.h"
 
 #include <QDir>
-#include <QScopeGuard>
 
 namespace warpdesk::native {
 namespace {
@@ -27,7 +26,7 @@ Result<OpenClKernel> readOpenClKernel(const OpenCl& cl, cl_program program, cl_d
     cl_kernel kernel = cl.clCreateKernel(program, name.toUtf8().constData(), &status);
     if (status != CL_SUCCESS)
         return fail(ErrorKind::ToolFailed, fill("OpenCL cannot create the kernel %1 (error %2).", name, status));
-    const auto release = qScopeGuard([&] { cl.clReleaseKernel(kernel); });
+    const OpenClHandle<cl_kernel> release(kernel, cl.clReleaseKernel);
     const auto info = cl.clGetKernelWorkGroupInfo;
     OpenClKernel described{
         name,
@@ -52,11 +51,10 @@ QByteArray readBinary(const OpenCl& cl, cl_program program) {
 Result<BuiltOpenClProgram> buildProgram(const OpenClContext& context, const OpenClBuildCall& call) {
     const OpenCl& cl = context.cl;
     cl_device_id device = context.device;
-    // Headers go inside our working folder, whose own path may hold spaces that the options could not.
-    const auto removeHeaders = qScopeGuard([] { QDir("headers").removeRecursively(); });
-    const ScratchFolder headers = WD_TRY(ScratchFolder::create("headers"));
+    const ScratchFolder headers = WD_TRY(ScratchFolder::create());
     for (const StagedFile& header : call.files.mid(1))
         WD_TRY(headers.write(header.name, header.text));
+    // A worker's TMPDIR is its working folder, whose own path may hold spaces that the options could not.
     const QByteArray options = fill("-I %1 %2", QDir().relativeFilePath(headers.path()), call.options).toUtf8();
 
     const QByteArray source = call.files.value(0).text;

@@ -33,7 +33,8 @@ private:
 
 Result<std::unique_ptr<Channel>> openLocalChannel(const QString& program) {
     ScratchFolder folder = WD_TRY(ScratchFolder::create());
-    auto process = WD_TRY(ChildProcess::start({.program = program, .workingFolder = folder.path()}));
+    // NVRTC has a temporary file while it compiles, which a killed worker cannot remove.
+    auto process = WD_TRY(ChildProcess::start({program, {}, folder.path(), {{"TMPDIR", folder.path()}}}));
     return std::make_unique<LocalChannel>(std::move(folder), std::move(process));
 }
 

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] virtual Error failure(const QString& subject) = 0;
 };
 
-/// A worker on this machine, in a folder of its own that holds its precompiled headers.
+/// A worker on this machine, in a folder of its own that holds its precompiled headers and temporary files.
 [[nodiscard]] Result<std::unique_ptr<Channel>> openLocalChannel(const QString& program);
 
 } // namespace warpdesk

@@ -64,6 +64,15 @@ private Q_SLOTS:
         QTRY_VERIFY(!child.anyRuns());
     }
 
+    void temporaryFilesEndWithTheWorker() {
+        const Files files;
+        const QString program = files.writeScript("worker", R"(mktemp >"$0.made")");
+        QVERIFY(!Worker(program).call(nvrtcCall(), {}));
+        const QString made = toString(readFile(program + ".made").value().trimmed());
+        QVERIFY(!made.isEmpty());
+        QVERIFY(!QFile::exists(made));
+    }
+
     void workerStaysUntilItDies() {
         const Files files;
         const QString wrapper =
