@@ -4,6 +4,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QSet>
 
 #include <unistd.h>
 
@@ -12,6 +13,7 @@ namespace {
 
 /// Tells a scratch folder from one that is meant to stay. It is written only once the folder is claimed.
 constexpr auto scratchMark = ".warpdesk-scratch";
+constexpr auto systemTmp = "/tmp";
 
 tl::unexpected<Error> scratchFailure(const QString& path, const QString& cause) {
     return fail(ErrorKind::BadInput, fill("Cannot write working files in %1: %2.", path, cause),
@@ -21,28 +23,36 @@ tl::unexpected<Error> scratchFailure(const QString& path, const QString& cause) 
 } // namespace
 
 Result<ScratchFolder> ScratchFolder::create(const QString& keepIn, const QString& prefix) {
-    const QDir parent(keepIn.isEmpty() ? QDir::tempPath() : keepIn);
-    if (!keepIn.isEmpty())
-        parent.mkpath(".");
+    if (keepIn.isEmpty())
+        return createIn(QDir::tempPath(), prefix, Lifetime::Temporary);
+    QDir(keepIn).mkpath(".");
+    return createIn(keepIn, prefix, Lifetime::Kept);
+}
+
+Result<ScratchFolder> ScratchFolder::createInTmp(const QString& prefix) {
+    return createIn(systemTmp, prefix, Lifetime::Temporary);
+}
+
+Result<ScratchFolder> ScratchFolder::createIn(const QString& parent, const QString& prefix, Lifetime lifetime) {
     ScratchFolder scratch;
-    scratch.folder_ = std::make_unique<QTemporaryDir>(parent.absoluteFilePath(prefix + "-XXXXXX"));
+    scratch.folder_ = std::make_unique<QTemporaryDir>(QDir(parent).absoluteFilePath(prefix + "-XXXXXX"));
     if (!scratch.folder_->isValid())
-        return scratchFailure(parent.path(), scratch.folder_->errorString());
-    scratch.folder_->setAutoRemove(keepIn.isEmpty());
+        return scratchFailure(parent, scratch.folder_->errorString());
+    scratch.folder_->setAutoRemove(lifetime == Lifetime::Temporary);
     scratch.path_ = fileIdentity(scratch.folder_->path());
-    if (keepIn.isEmpty()) {
+    if (lifetime == Lifetime::Temporary)
         scratch.lock_ = FolderLock::claim(scratch.path_);
-        if (scratch.lock_)
-            WD_TRY(scratch.write(scratchMark, {}));
-    }
+    if (scratch.lock_)
+        WD_TRY(scratch.write(scratchMark, {}));
     return scratch;
 }
 
 void ScratchFolder::removeAbandoned() {
-    for (const QFileInfo& folder : QDir::temp().entryInfoList({"warpdesk-*"}, QDir::Dirs | QDir::NoSymLinks))
-        if (QDir path(folder.filePath()); folder.ownerId() == ::geteuid() && path.exists(scratchMark))
-            if (const auto lock = FolderLock::claim(path.path()))
-                path.removeRecursively();
+    for (const QString& parent : QSet<QString>{QDir::tempPath(), systemTmp})
+        for (const QFileInfo& folder : QDir(parent).entryInfoList({"warpdesk-*"}, QDir::Dirs | QDir::NoSymLinks))
+            if (QDir path(folder.filePath()); folder.ownerId() == ::geteuid() && path.exists(scratchMark))
+                if (const auto lock = FolderLock::claim(path.path()))
+                    path.removeRecursively();
 }
 
 Result<> ScratchFolder::write(const QString& name, const QByteArray& bytes) const {

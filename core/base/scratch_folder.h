@@ -14,6 +14,8 @@ class ScratchFolder {
 public:
     /// With `keepIn` set, the folder is made there and left behind.
     [[nodiscard]] static Result<ScratchFolder> create(const QString& keepIn = {}, const QString& prefix = "warpdesk");
+    /// In /tmp whatever TMPDIR says, for a tool that cannot work under every path.
+    [[nodiscard]] static Result<ScratchFolder> createInTmp(const QString& prefix = "warpdesk");
 
     /// Removes this user's scratch folders that a killed program left behind.
     static void removeAbandoned();
@@ -26,7 +28,11 @@ public:
     [[nodiscard]] Result<> link(const QString& name, const QString& target) const;
 
 private:
+    enum class Lifetime { Temporary, Kept };
+
     ScratchFolder() = default;
+    [[nodiscard]] static Result<ScratchFolder> createIn(const QString& parent, const QString& prefix,
+                                                        Lifetime lifetime);
 
     std::unique_ptr<FolderLock> lock_;
     std::unique_ptr<QTemporaryDir> folder_;

@@ -3,6 +3,7 @@
 #include "core/arch/ptx_isa.h"
 #include "core/base/files.h"
 #include "core/base/process.h"
+#include "core/base/scratch_folder.h"
 #include "core/toolchain/nvcc_shell.h"
 
 #include <QDir>
@@ -14,9 +15,17 @@
 namespace warpdesk {
 namespace {
 
-/// The user's TMPDIR need not be safe for nvcc.
-Result<ProcessResult> ask(const QString& program, const QStringList& arguments) {
-    return run({program, arguments, {}, {{"TMPDIR", "/tmp"}}}, {.timeout = std::chrono::seconds(20)});
+Result<ProcessResult> ask(const Command& command) {
+    return run(command, {.timeout = std::chrono::seconds(20)});
+}
+
+/// A whole compile: the 32-bit libc headers may be missing, and with -m32 conda's nvcc does not find its cicc.
+Result<bool> compilesForX86(const QString& nvcc) {
+    // The user's TMPDIR need not be safe for nvcc.
+    const ScratchFolder scratch = WD_TRY(ScratchFolder::createInTmp());
+    const Command command{
+        nvcc, {"-m32", "-ptx", "-x", "cu", "/dev/null", "-o", "-"}, scratch.path(), {{"TMPDIR", "."}}};
+    return WD_TRY(ask(command)).exitCode == 0;
 }
 
 QStringList existingFolders(const QString& root, const QStringList& names) {
@@ -52,8 +61,8 @@ Result<Version> probePtxas(Toolkit& toolkit) {
     static const QRegularExpression target(R"('(sm_\w+)')");
 
     const auto version =
-        Version::parse(release.match(WD_TRY(ask(toolkit.ptxas, {"--version"})).messages()).captured(1));
-    const auto targets = allowed.match(WD_TRY(ask(toolkit.ptxas, {"--help"})).messages());
+        Version::parse(release.match(WD_TRY(ask({toolkit.ptxas, {"--version"}})).messages()).captured(1));
+    const auto targets = allowed.match(WD_TRY(ask({toolkit.ptxas, {"--help"}})).messages());
     toolkit.architectures.clear();
     for (const auto& match : target.globalMatch(targets.captured(1)))
         if (const auto architecture = Architecture::parse(match.captured(1)))
@@ -65,7 +74,7 @@ Result<Version> probePtxas(Toolkit& toolkit) {
     toolkit.defaultArchitecture = Architecture::parse(targets.captured(2)).value_or(toolkit.architectures.first());
 
     // Older releases cannot list their versions.
-    const QString listed = WD_TRY(ask(toolkit.ptxas, {"--list-version"})).messages().simplified().section(' ', -1);
+    const QString listed = WD_TRY(ask({toolkit.ptxas, {"--list-version"}})).messages().simplified().section(' ', -1);
     toolkit.newestPtx = Version::parse(listed);
     if (const auto isa = newestIsaOfCuda(*version); isa && !toolkit.newestPtx)
         toolkit.newestPtx = isa->version;
@@ -103,11 +112,7 @@ Result<Toolkit> probeToolkit(const QString& root) {
                     R"(Move the toolkit to a path without $, `, " or \.)");
     findFolders(toolkit);
     toolkit.nvrtcLibrary = toolkit.findLibrary("nvrtc");
-    if (!toolkit.nvcc.isEmpty()) {
-        // A whole compile: the 32-bit libc headers may be missing, and with -m32 conda's nvcc does not find its cicc.
-        const auto x86 = ask(toolkit.nvcc, {"-m32", "-ptx", "-x", "cu", "/dev/null", "-o", "-"});
-        toolkit.emitsX86 = x86 && x86->exitCode == 0;
-    }
+    toolkit.emitsX86 = !toolkit.nvcc.isEmpty() && compilesForX86(toolkit.nvcc).value_or(false);
     return toolkit;
 }
 
