@@ -11,18 +11,24 @@ namespace {
 sem_t signalArrived;
 
 void handleInterrupts(void (*handler)(int)) {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP})
-        std::signal(number, handler);
+    std::signal(SIGINT, handler);
+    std::signal(SIGTERM, handler);
+    if (struct sigaction hangUp{}; ::sigaction(SIGHUP, nullptr, &hangUp) == 0 && hangUp.sa_handler != SIG_IGN)
+        std::signal(SIGHUP, handler);
 }
 
 } // namespace
 
-Interrupts::Interrupts() {
+Interrupts::Interrupts(std::chrono::milliseconds patience) {
     ::sem_init(&signalArrived, 0, 0);
-    listener_ = std::jthread([this] {
+    listener_ = std::jthread([this, patience, ended = ended_.get_future()] {
         while (::sem_wait(&signalArrived) != 0) {
         }
         source_.request_stop();
+        if (ended.wait_for(patience) == std::future_status::timeout) {
+            handleInterrupts(SIG_DFL);
+            std::raise(SIGTERM);
+        }
     });
     handleInterrupts([](int) { ::sem_post(&signalArrived); });
     // Unlike SIG_IGN, a handler is not inherited by the tools.
@@ -31,6 +37,7 @@ Interrupts::Interrupts() {
 
 Interrupts::~Interrupts() {
     handleInterrupts(SIG_DFL);
+    ended_.set_value();
     ::sem_post(&signalArrived);
 }
 

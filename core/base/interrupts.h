@@ -1,15 +1,18 @@
 #pragma once
 
+#include <chrono>
+#include <future>
 #include <stop_token>
 #include <thread>
 
 namespace warpdesk {
 
 /// Turns SIGINT, SIGTERM and SIGHUP into a stop request, so that children and scratch folders end in order.
-/// A process has one.
+/// Under nohup, SIGHUP stays ignored. A process has one.
 class Interrupts {
 public:
-    Interrupts();
+    /// If this object still lives `patience` after a signal, the program is stuck, and SIGTERM ends it where it is.
+    explicit Interrupts(std::chrono::milliseconds patience = std::chrono::seconds(20));
     ~Interrupts();
     Interrupts(const Interrupts&) = delete;
     Interrupts& operator=(const Interrupts&) = delete;
@@ -18,6 +21,7 @@ public:
 
 private:
     std::stop_source source_;
+    std::promise<void> ended_;
     std::jthread listener_;
 };
 
