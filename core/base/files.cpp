@@ -12,6 +12,10 @@ Result<QByteArray> readFile(const QString& path, qint64 maxBytes) {
     if (info.exists() && !info.isFile())
         return fail(ErrorKind::BadInput, fill("%1 is not a regular file.", path),
                     "Name a file, not a folder or a pipe.");
+    // Decoding a name puts this character in the place of each bad byte, and the way back is lost.
+    if (!info.exists() && path.contains(QChar::ReplacementCharacter))
+        return fail(ErrorKind::BadInput, fill("Cannot read %1: its path is not valid UTF-8.", path),
+                    "Rename the file or its folder.");
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return fail(ErrorKind::BadInput, fill("Cannot read %1: %2.", path, file.errorString()),
