@@ -32,7 +32,7 @@ public:
         Result<Value> value = compute(steps);
         log.append(steps);
         if (const std::scoped_lock lock(mutex_); value)
-            entries_.insert(key, new Entry{*value, steps}, std::max(value->bytes(), budgetBytes / maxEntries));
+            entries_.insert(key, new Entry{*value, steps}, costOf(*value, steps));
         return value;
     }
 
@@ -48,6 +48,13 @@ private:
     };
     static constexpr qsizetype budgetBytes = qsizetype{128} << 20;
     static constexpr qsizetype maxEntries = 64;
+
+    [[nodiscard]] static qsizetype costOf(const Value& value, const Log& log) {
+        qsizetype bytes = value.bytes();
+        for (const LogEntry& step : log)
+            bytes += step.output.size() * qsizetype{sizeof(QChar)};
+        return std::max(bytes, budgetBytes / maxEntries);
+    }
 
     std::mutex mutex_;
     QCache<QByteArray, Entry> entries_{budgetBytes};
