@@ -32,15 +32,16 @@ std::optional<PtxIsa> findPtxIsa(const Version& version) {
     return newestIsaWhere([&](const PtxIsa& isa) { return isa.version == version; });
 }
 
+bool isDriverAtLeast(const Version& driver, const Version& needed) {
+    return driver.isBranchOnly() ? driver.majorPart() >= needed.majorPart() : driver >= needed;
+}
+
 std::optional<PtxIsa> newestIsaOfCuda(const Version& cuda) {
     return newestIsaWhere([&](const PtxIsa& isa) { return isa.firstCuda && *isa.firstCuda <= cuda; });
 }
 
 std::optional<PtxIsa> newestIsaOfDriver(const Version& driver) {
-    return newestIsaWhere([&](const PtxIsa& isa) {
-        return isa.minDriver &&
-               (driver.isBranchOnly() ? isa.minDriver->majorPart() <= driver.majorPart() : *isa.minDriver <= driver);
-    });
+    return newestIsaWhere([&](const PtxIsa& isa) { return isa.minDriver && isDriverAtLeast(driver, *isa.minDriver); });
 }
 
 } // namespace warpdesk

@@ -18,9 +18,12 @@ struct PtxIsa {
 [[nodiscard]] const QList<PtxIsa>& ptxIsas();
 [[nodiscard]] std::optional<PtxIsa> findPtxIsa(const Version& version);
 
+/// For drivers such as 535.104.05. A branch alone, such as 535, counts as its last release.
+[[nodiscard]] bool isDriverAtLeast(const Version& driver, const Version& needed);
+
 /// The newest language that this CUDA release, as a toolkit or a driver, takes.
 [[nodiscard]] std::optional<PtxIsa> newestIsaOfCuda(const Version& cuda);
-/// The same for a driver such as 535.104.05. A branch alone, such as 535, counts as its last release.
+/// The same for a driver's own version.
 [[nodiscard]] std::optional<PtxIsa> newestIsaOfDriver(const Version& driver);
 
 } // namespace warpdesk

@@ -5,7 +5,6 @@
 #include "core/ptx/header.h"
 
 #include <algorithm>
-
 #include <list>
 
 namespace warpdesk {
@@ -16,10 +15,6 @@ std::optional<int> lastDriverBranch(Architecture gpu) {
     if (gpu.number >= 75)
         return std::nullopt;
     return gpu.number >= 50 ? 580 : gpu.number >= 30 ? 470 : gpu.number >= 20 ? 390 : 340;
-}
-
-bool isAtLeast(const Version& driver, const Version& needed) {
-    return driver.isBranchOnly() ? driver.majorPart() >= needed.majorPart() : driver >= needed;
 }
 
 QString nameOf(const Image& image) {
@@ -106,7 +101,7 @@ LoadVerdict judgeLoad(const QList<Image>& images, Architecture gpu, const Versio
             const Version lowest = std::max(*needed, firstForGpu);
             verdict.minimumDriver = std::min(verdict.minimumDriver.value_or(lowest), lowest);
         }
-        if (needed && isAtLeast(driver, *needed))
+        if (needed && isDriverAtLeast(driver, *needed))
             verdict.via = verdict.via.value_or(image);
         else if (obstacle.isEmpty())
             obstacle = needed ? fill("Driver %1 is too old for %2, which needs driver %3 or later.", driver,
@@ -114,7 +109,7 @@ LoadVerdict judgeLoad(const QList<Image>& images, Architecture gpu, const Versio
                               : needed.error();
     }
 
-    if (!isAtLeast(driver, firstForGpu))
+    if (!isDriverAtLeast(driver, firstForGpu))
         return {{},
                 fill("Driver %1 does not know %2, which needs driver %3 or later.", driver, gpu, firstForGpu),
                 verdict.minimumDriver};
