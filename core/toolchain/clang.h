@@ -16,7 +16,7 @@ struct Clang {
     [[nodiscard]] std::optional<Architecture> closestTarget(Architecture wanted) const;
 };
 
-/// The newest clang++ in these folders that can emit PTX.
+/// A clang++ in these folders that can emit PTX: the one with the highest number in its name, else the plain one.
 [[nodiscard]] std::optional<Clang> findClang(const QStringList& folders);
 
 } // namespace warpdesk

@@ -45,7 +45,8 @@ QStringList usualRoots(const QProcessEnvironment& variables, const QStringList& 
     pythons.removeDuplicates();
     for (const QString& prefix : std::as_const(pythons))
         roots += QStringList{prefix} + matchingFolders(prefix, "lib/python3*/*-packages/nvidia/cu*");
-    roots.append(variables.value("XDG_DATA_HOME", home + "/.local/share") + "/warpdesk/cuda");
+    const QString data = variables.value("XDG_DATA_HOME");
+    roots.append((data.isEmpty() ? home + "/.local/share" : data) + "/warpdesk/cuda");
     return roots;
 }
 

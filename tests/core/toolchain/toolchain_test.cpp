@@ -23,6 +23,7 @@ private Q_SLOTS:
         for (const char* name : {"HOME", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV"})
             variables.insert(name, files_.path(name));
         variables.insert("PATH", files_.path("on path/bin"));
+        variables.insert("XDG_DATA_HOME", "");
         QStringList expected;
         for (const char* root :
              {"setting", "CUDA_HOME", "CUDA_PATH", "on path", "CONDA_PREFIX", "HOME/miniforge3/envs/gpu",
