@@ -40,7 +40,6 @@ struct OpenCl {
     WD_FUNCTION(clEnqueueCopyBuffer);
     WD_FUNCTION(clEnqueueFillBuffer);
     WD_FUNCTION(clEnqueueNDRangeKernel);
-    WD_FUNCTION(clFlush);
     WD_FUNCTION(clFinish);
     WD_FUNCTION(clGetEventInfo);
     WD_FUNCTION(clGetEventProfilingInfo);
@@ -50,6 +49,9 @@ struct OpenCl {
 [[nodiscard]] Result<OpenCl> openOpenCl();
 /// Of all platforms, in the order of their ordinals.
 [[nodiscard]] QList<cl_device_id> allDevices(const OpenCl& cl);
+[[nodiscard]] bool isNvidias(const OpenCl& cl, cl_device_id device);
+/// `action` completes "Cannot …".
+[[nodiscard]] Result<> checkOpenCl(cl_int status, const QString& action);
 
 /// Owns an OpenCL object through its clRelease… function.
 template <typename Handle>

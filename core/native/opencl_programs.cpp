@@ -73,7 +73,7 @@ Result<BuiltOpenClProgram> buildProgram(const OpenClContext& context, const Open
          queryText(cl.clGetProgramInfo, program, cl_uint{CL_PROGRAM_KERNEL_NAMES}).split(';', Qt::SkipEmptyParts))
         reply.kernels.append(WD_TRY(readOpenClKernel(cl, program, device, name)));
     // Asking PoCL for its binary makes it compile all over again, and that is no PTX.
-    if (queryText(cl.clGetDeviceInfo, device, cl_uint{CL_DEVICE_VENDOR}).startsWith("NVIDIA"))
+    if (isNvidias(cl, device))
         reply.binary = readBinary(cl, program);
     return built;
 }

@@ -4,16 +4,6 @@
 namespace warpdesk::native {
 namespace {
 
-template <typename Handle, typename List, typename... Arguments>
-QList<Handle> listAll(List list, Arguments... arguments) {
-    cl_uint count = 0;
-    if (list(arguments..., 0, nullptr, &count) != CL_SUCCESS || count == 0)
-        return {};
-    QList<Handle> handles(count);
-    list(arguments..., count, handles.data(), nullptr);
-    return handles;
-}
-
 OpenClDevice readDevice(const OpenCl& cl, cl_device_id device, int ordinal) {
     const auto info = cl.clGetDeviceInfo;
     const auto text = [&](cl_uint name) { return queryText(info, device, name); };
@@ -37,23 +27,6 @@ OpenClDevice readDevice(const OpenCl& cl, cl_device_id device, int ordinal) {
 }
 
 } // namespace
-
-Result<OpenCl> openOpenCl() {
-    // A cached build comes without its warnings.
-    qputenv("POCL_KERNEL_CACHE", "0");
-    qputenv("CUDA_CACHE_DISABLE", "1");
-    auto library = openLibrary("libOpenCL.so.1");
-    if (!library)
-        return fail(ErrorKind::Missing, "No OpenCL loader (libOpenCL.so.1) found.");
-    return OpenCl{std::move(*library)};
-}
-
-QList<cl_device_id> allDevices(const OpenCl& cl) {
-    QList<cl_device_id> devices;
-    for (cl_platform_id platform : listAll<cl_platform_id>(cl.clGetPlatformIDs))
-        devices += listAll<cl_device_id>(cl.clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
-    return devices;
-}
 
 Result<OpenClSurvey> surveyOpenCl(const OpenClSurveyCall&) {
     const OpenCl cl = WD_TRY(openOpenCl());
