@@ -17,7 +17,10 @@ QList<int> idsIn(const QString& path) {
 }
 
 bool isRunning(int pid) {
-    return statOf(pid).first() != "Z";
+    // A process shows as a zombie once its first thread has ended.
+    constexpr int threadsField = 17;
+    const QByteArrayList stat = statOf(pid);
+    return stat.first() != "Z" || stat.value(threadsField).toInt() > 1;
 }
 
 } // namespace warpdesk::test
