@@ -1,6 +1,5 @@
 #include "core/worker/channel.h"
 
-#include "core/base/poller.h"
 #include "core/base/scratch_folder.h"
 
 namespace warpdesk {
@@ -14,7 +13,7 @@ public:
     void send(const QByteArray& bytes) override { process_->send(bytes); }
 
     ChildProcess::Event wait(QDeadlineTimer deadline, std::stop_token stop) override {
-        process_->errors() = process_->errors().right(keptErrorBytes);
+        process_->dropOldErrors();
         return process_->wait(deadline, std::move(stop));
     }
 
@@ -34,7 +33,8 @@ private:
 
 Result<std::unique_ptr<Channel>> openLocalChannel(const QString& program) {
     ScratchFolder folder = WD_TRY(ScratchFolder::create());
-    auto process = WD_TRY(ChildProcess::start({.program = program, .workingFolder = folder.path()}));
+    // NVRTC has a temporary file while it compiles, which a killed worker cannot remove.
+    auto process = WD_TRY(ChildProcess::start({program, {}, folder.path(), {{"TMPDIR", folder.path()}}}));
     return std::make_unique<LocalChannel>(std::move(folder), std::move(process));
 }
 
