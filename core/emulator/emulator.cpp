@@ -56,8 +56,8 @@ QList<PtxLineCounters> profileOf(const Program& program, const std::vector<Tally
 }
 
 /// Leaves the buffers out.
-Result<Outcome> runProgram(const Program& program, const Launch& launch, const RunLimits& limits,
-                           const QDeadlineTimer& deadline) {
+Result<Outcome> runProgram(const ptx::Module& module, const Program& program, const Launch& launch,
+                           const RunLimits& limits, const QDeadlineTimer& deadline) {
     const qint64 blocks = launch.grid.volume();
     const int threadCount = static_cast<int>(std::min<qint64>(blocks, QThread::idealThreadCount()));
     Grid grid(program, launch, threadCount, std::min(limits.maxOutputBytes, maxPrintedBytes));
@@ -89,7 +89,7 @@ Result<Outcome> runProgram(const Program& program, const Launch& launch, const R
                  duration(std::chrono::duration<double>(limits.timeout).count())),
             "Check that the kernel's loops end, launch a smaller grid, check bounds only, or raise the time-out.");
     return Outcome{.output = grid.takeOutput(),
-                   .findings = findings.findings(),
+                   .findings = findingsOf(joinBySourceLine(findings.entries(), module)),
                    .profile = profileOf(program, tallies),
                    .isComplete = !grid.isHalted()};
 }
@@ -103,11 +103,9 @@ Result<Outcome> decodeAndRun(const ptx::Module& module, Launch& launch, const Ru
     decodeKernel(linker, *kernel, WD_TRY(bindParameters(linker, *kernel, launch.parameters)));
     WD_TRY(checkSharedMemory(linker));
     WD_TRY(bindSymbols(linker));
-    Outcome outcome{.findings = refusals.findings()};
-    if (refusals.isEmpty()) {
-        outcome = WD_TRY(runProgram(program, launch, limits, deadline));
-        outcome.findings = joinBySourceLine(outcome.findings, module);
-    }
+    Outcome outcome{.findings = findingsOf(refusals.entries())};
+    if (refusals.isEmpty())
+        outcome = WD_TRY(runProgram(module, program, launch, limits, deadline));
     for (Launch::Parameter& parameter : launch.parameters)
         outcome.buffers.append(parameter.isBuffer ? std::move(parameter.bytes) : QByteArray());
     return outcome;

@@ -12,21 +12,34 @@ constexpr std::array problemCodes{"unsupported-instruction", "out-of-bounds", "m
 
 } // namespace
 
-Finding* FindingLog::add(Site site, qint64 block) {
+QList<Finding> findingsOf(const QList<LoggedFinding>& logged) {
+    QList<Finding> findings;
+    for (const LoggedFinding& entry : logged) {
+        findings.append(entry.finding);
+        if (entry.problem == Problem::Race && entry.isWithinWarp)
+            findings.last().hint += " The lanes of a warp need not run in step. In this launch only those race here, "
+                                    "so __syncwarp() is enough.";
+    }
+    return findings;
+}
+
+Finding* FindingLog::add(Site site, qint64 block, bool isWithinWarp) {
     const Site key{site.problem, std::max(site.line, site.otherLine), std::min(site.line, site.otherLine)};
     if (const auto known = entries_.find(key); known != entries_.end()) {
-        ++known->second.finding.count;
+        known->second.addRepeats(1, isWithinWarp);
         return nullptr;
     }
     const auto problem = static_cast<std::size_t>(site.problem);
     if (sitesByProblem_[problem] == maxSitesPerProblem)
         return nullptr;
     ++sitesByProblem_[problem];
-    Entry& entry = entries_[key] = {{.code = problemCodes[problem],
-                                     .isWarning = site.problem == Problem::SameValueRace,
-                                     .ptxLine = site.line,
-                                     .otherPtxLine = site.otherLine},
-                                    block};
+    LoggedFinding& entry = entries_[key] = {site.problem,
+                                            {.code = problemCodes[problem],
+                                             .isWarning = site.problem == Problem::SameValueRace,
+                                             .ptxLine = site.line,
+                                             .otherPtxLine = site.otherLine},
+                                            block,
+                                            isWithinWarp};
     return &entry.finding;
 }
 
@@ -35,10 +48,10 @@ void FindingLog::merge(const FindingLog& other) {
         const auto [own, isNew] = entries_.try_emplace(site, entry);
         if (isNew)
             continue;
-        const qint64 count = own->second.finding.count + entry.finding.count;
-        if (entry.block < own->second.block)
-            own->second = entry;
-        own->second.finding.count = count;
+        LoggedFinding later = entry;
+        if (later.block < own->second.block)
+            std::swap(later, own->second);
+        own->second.addRepeats(later.finding.count, later.isWithinWarp);
     }
 }
 
@@ -46,15 +59,15 @@ bool FindingLog::hasErrors() const {
     return std::ranges::any_of(entries_, [](const auto& entry) { return !entry.second.finding.isWarning; });
 }
 
-QList<Finding> FindingLog::findings() const {
-    QList<Finding> findings;
+QList<LoggedFinding> FindingLog::entries() const {
+    QList<LoggedFinding> kept;
     for (const auto& [site, entry] : entries_) {
         // Lines that race with different values need no warning that they also do with equal ones.
         if (site.problem != Problem::SameValueRace || !entries_.contains({Problem::Race, site.line, site.otherLine}))
-            findings.append(entry.finding);
+            kept.append(entry);
     }
-    std::ranges::stable_sort(findings, {}, &Finding::ptxLine);
-    return findings;
+    std::ranges::stable_sort(kept, {}, [](const LoggedFinding& entry) { return entry.finding.ptxLine; });
+    return kept;
 }
 
 } // namespace warpdesk::emulator

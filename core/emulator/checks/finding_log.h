@@ -18,6 +18,22 @@ enum class Problem : quint8 {
     Assertion
 };
 
+/// A finding whose repeats are still being gathered.
+struct LoggedFinding {
+    Problem problem = Problem::Unsupported;
+    Finding finding;
+    qint64 block = 0;
+    bool isWithinWarp = false; ///< For a race: each time, its two threads were of one warp.
+
+    void addRepeats(qint64 count, bool areWithinWarp) {
+        finding.count += count;
+        isWithinWarp &= areWithinWarp;
+    }
+};
+
+/// Completes the hints with what only all repeats together can tell.
+[[nodiscard]] QList<Finding> findingsOf(const QList<LoggedFinding>& logged);
+
 /// Keeps one finding for each site, and counts the repeats.
 class FindingLog {
 public:
@@ -30,22 +46,17 @@ public:
     };
 
     /// The new finding, for the caller to word; null for a repeat, and once the log is full.
-    [[nodiscard]] Finding* add(Site site, qint64 block);
+    [[nodiscard]] Finding* add(Site site, qint64 block, bool isWithinWarp = false);
     /// Of two findings at one site, keeps that of the earlier block, so that the cores' timing does not show.
     void merge(const FindingLog& other);
 
     [[nodiscard]] bool isEmpty() const { return entries_.empty(); }
     [[nodiscard]] bool hasErrors() const;
     /// By PTX line.
-    [[nodiscard]] QList<Finding> findings() const;
+    [[nodiscard]] QList<LoggedFinding> entries() const;
 
 private:
-    struct Entry {
-        Finding finding;
-        qint64 block = 0;
-    };
-
-    std::map<Site, Entry> entries_;
+    std::map<Site, LoggedFinding> entries_;
     std::array<int, static_cast<std::size_t>(Problem::Assertion) + 1> sitesByProblem_{};
 };
 

@@ -96,7 +96,11 @@ void RaceChecker::write(Warp& warp, int lane, const std::byte* place, int bytes,
         const bool racesWithWrite = races(cell.write, record);
         if (racesWithWrite && keepsValue)
             cell.agreeingWarps |= 1U << warp.index() | 1U << (cell.write.thread / warpLanes);
-        for (const Record& earlier : cell.reads)
+        // Only one conflict is reported, and one with another warp needs the stronger barrier.
+        auto reads = cell.reads;
+        if (reads[0].thread / warpLanes == warp.index() && reads[1].thread / warpLanes != warp.index())
+            std::swap(reads[0], reads[1]);
+        for (const Record& earlier : reads)
             if (races(earlier, record) && (cell.agreeingWarps >> (earlier.thread / warpLanes) & 1) == 0)
                 conflict(Conflict::WriteAfterRead, earlier);
         if (racesWithWrite)
@@ -124,7 +128,8 @@ void RaceChecker::report(Warp& warp, Conflict conflict, const Record& earlier, c
         return;
     const Problem problem = conflict == Conflict::SameValue ? Problem::SameValueRace : Problem::Race;
     Block& block = warp.block();
-    Finding* finding = block.report({problem, warp.instruction().line, program_.code[earlier.instruction].line});
+    Finding* finding = block.report({problem, warp.instruction().line, program_.code[earlier.instruction].line},
+                                    earlier.thread / warpLanes == access.thread / warpLanes);
     if (!finding)
         return;
     const Regions& regions = program_.memory.in(Space::Shared);
@@ -137,14 +142,11 @@ void RaceChecker::report(Warp& warp, Conflict conflict, const Record& earlier, c
              describePlace(warp, Space::Shared, region.base + offset - region.offset), other, earlierVerb,
              conflict == Conflict::SameValue ? ", with the same value and" : "");
     finding->otherMessage = fill("Here %1 %2 it.", other, earlierVerb);
-    finding->hint =
-        conflict == Conflict::SameValue
-            ? "The result is the same either way. To be rid of the race, let one thread write."
-        : conflict == Conflict::WriteAfterWrite
-            ? "Let one thread write it, use an atomic, or put a barrier between the writes."
-        : earlier.thread / warpLanes == access.thread / warpLanes
-            ? "The lanes of a warp need not run in step. Put __syncwarp() or __syncthreads() between the two."
-            : "Put __syncthreads() between the two.";
+    finding->hint = conflict == Conflict::SameValue
+                        ? "The result is the same either way. To be rid of the race, let one thread write."
+                    : conflict == Conflict::WriteAfterWrite
+                        ? "Let one thread write it, use an atomic, or put a barrier between the writes."
+                        : "Put __syncthreads() between the two.";
 }
 
 } // namespace warpdesk::emulator

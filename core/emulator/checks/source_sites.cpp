@@ -5,7 +5,7 @@
 
 namespace warpdesk::emulator {
 
-QList<Finding> joinBySourceLine(const QList<Finding>& findings, const ptx::Module& module) {
+QList<LoggedFinding> joinBySourceLine(const QList<LoggedFinding>& findings, const ptx::Module& module) {
     if (findings.size() < 2)
         return findings;
     const ptx::SourceMap map(module);
@@ -16,19 +16,20 @@ QList<Finding> joinBySourceLine(const QList<Finding>& findings, const ptx::Modul
             place += fill("\n%1:%2", frame.file, frame.line);
         return place;
     };
-    QList<Finding> joined;
+    QList<LoggedFinding> joined;
     QHash<QStringList, qsizetype> indexOfSite;
-    for (const Finding& finding : findings) {
+    for (const LoggedFinding& entry : findings) {
+        const Finding& finding = entry.finding;
         // An unwritten value has one site, its load, wherever it is used.
         QStringList site{placeOf(finding.ptxLine),
-                         placeOf(finding.code == "uninitialized-read" ? 0 : finding.otherPtxLine)};
+                         placeOf(entry.problem == Problem::Unwritten ? 0 : finding.otherPtxLine)};
         site.sort();
-        site << finding.code << (finding.isWarning ? "warning" : "error");
+        site << toString(static_cast<int>(entry.problem));
         if (const auto known = indexOfSite.constFind(site); known != indexOfSite.cend()) {
-            joined[*known].count += finding.count;
+            joined[*known].addRepeats(finding.count, entry.isWithinWarp);
         } else {
             indexOfSite.insert(site, joined.size());
-            joined.append(finding);
+            joined.append(entry);
         }
     }
     return joined;

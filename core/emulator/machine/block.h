@@ -42,7 +42,9 @@ public:
     /// Null unless all is checked and there is shared memory.
     [[nodiscard]] RaceChecker* races() { return races_.get(); }
     /// A finding for the caller to word; null for a repeat.
-    [[nodiscard]] Finding* report(const FindingLog::Site& site) { return tally_.findings.add(site, number_); }
+    [[nodiscard]] Finding* report(const FindingLog::Site& site, bool isWithinWarp = false) {
+        return tally_.findings.add(site, number_, isWithinWarp);
+    }
     /// "thread (3,0,0) of block (1,0,0)".
     [[nodiscard]] QString describeThread(int thread, bool withBlock = true) const;
 

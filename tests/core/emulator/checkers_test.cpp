@@ -12,6 +12,13 @@ class CheckersTest : public QObject {
     }
     static void passes(const char* name, const QByteArray& body) { finds(name, body, {}); }
 
+    static emulator::Outcome runChecked(const QByteArray& body, const QByteArray& before = {}) {
+        return runBody(".shared .u32 s[64]; mov.u32 %r2, s; mad.lo.u32 %r2, %r0, 4, %r2; setp.lt.u32 %p1, %r0, 32;"
+                       "setp.eq.u32 %p2, %r0, 0; mov.u32 %r1, 0;\n" +
+                           body + " st.global.u32 [%rd1], %r1;",
+                       64, before);
+    }
+
     static void addUnwrittenRows() {
         const QByteArray load = "ld.shared.u32 %r3, [%r2];\n";
         passes("an unwritten value that is only computed with",
@@ -108,17 +115,35 @@ private Q_SLOTS:
     void eachFindsWhatItShould() {
         QFETCH(QByteArray, body);
         QFETCH(QString, findings);
-        const emulator::Outcome outcome =
-            runBody(".shared .u32 s[64]; mov.u32 %r2, s; mad.lo.u32 %r2, %r0, 4, %r2; setp.lt.u32 %p1, %r0, 32;"
-                    "setp.eq.u32 %p2, %r0, 0; mov.u32 %r1, 0;\n" +
-                        body + " st.global.u32 [%rd1], %r1;",
-                    64);
+        const emulator::Outcome outcome = runChecked(body);
         QStringList found;
         for (const Finding& finding : outcome.findings)
             found.append(fill("%1%2 %3 %4 x%5", finding.isWarning ? "warning " : "", finding.code,
                               finding.ptxLine - firstBodyLine, std::max(finding.otherPtxLine - firstBodyLine, 0),
                               finding.count));
         QVERIFY2(found.join(", ") == findings, qPrintable(found.join(", ") + '\n' + describe(outcome.findings)));
+    }
+
+    void aWarpsBarrierIsSuggestedOnlyIfNoTwoWarpsRace_data() {
+        QTest::addColumn<QByteArray>("reads");
+        QTest::addColumn<bool>("isWithinWarp");
+        const QByteArray partner = "xor.b32 %r3, %r2, 4; ld.shared.u32 %r4, [%r3];";
+        QTest::newRow("a lane of the same warp") << partner << true;
+        QTest::newRow("the next thread") << QByteArray("setp.lt.u32 %p3, %r0, 63; @%p3 ld.shared.u32 %r4, [%r2+4];")
+                                         << false;
+        QTest::newRow("another warp in a copy of the line")
+            << QByteArray(partner + "\n@!%p1 ld.shared.u32 %r4, [%r2+-128];") << false;
+    }
+
+    void aWarpsBarrierIsSuggestedOnlyIfNoTwoWarpsRace() {
+        QFETCH(QByteArray, reads);
+        QFETCH(bool, isWithinWarp);
+        const emulator::Outcome outcome =
+            runChecked(".loc 1 5 1\nst.shared.u32 [%r2], %r0;\n.loc 1 6 1\n" + reads, ".file 1 \"race.cu\"\n");
+        QVERIFY2(outcome.findings.size() == 1, describe(outcome.findings));
+        WD_VERIFY_CONTAINS(outcome.findings[0].message, "In thread (0,0,0) of block (0,0,0), this reads");
+        WD_VERIFY_CONTAINS(outcome.findings[0].hint, "Put __syncthreads()");
+        QCOMPARE(outcome.findings[0].hint.contains("__syncwarp()"), isWithinWarp);
     }
 
     void dynamicSharedMemoryStartsUnwrittenAndHasTheLaunchsSize() {
