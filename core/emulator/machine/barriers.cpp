@@ -51,10 +51,9 @@ void Barriers::arrive(Warp& warp, const Arrival& arrival) {
         if (arrival.waits && strand.lanes != 0)
             strand.state = Strand::State::AtBarrier;
     }
-    if (arrival.waits) {
-        barrier.waitingWarps |= 1U << warp.index();
+    (arrival.waits ? barrier.waitingWarps : barrier.passedWarps) |= 1U << warp.index();
+    if (arrival.waits)
         warp.endTurn();
-    }
     releaseIfComplete(barrier);
 }
 
@@ -75,8 +74,17 @@ bool Barriers::isForAll(const Barrier& barrier) const {
     return barrier.first.expectedWarps == 0 || barrier.first.expectedWarps == std::ssize(block_.warps());
 }
 
+int Barriers::expectedArrivals(const Barrier& barrier) const {
+    if (!isForAll(barrier))
+        return barrier.first.expectedWarps;
+    // A warp that arrived and then exited is among the arrivals, and must not stand in for a live one.
+    int expected = block_.liveWarps();
+    forEachLane(barrier.passedWarps, [&](int index) { expected += block_.warps()[index].liveLanes() == 0 ? 1 : 0; });
+    return expected;
+}
+
 void Barriers::releaseIfComplete(Barrier& barrier) {
-    if (barrier.arrivals < (isForAll(barrier) ? block_.liveWarps() : barrier.first.expectedWarps))
+    if (barrier.arrivals < expectedArrivals(barrier))
         return;
     const bool holdsAll = isForAll(barrier) && std::popcount(barrier.waitingWarps) == block_.liveWarps();
     if (holdsAll)
@@ -130,7 +138,7 @@ QString Barriers::describeWait(int warp) const {
     for (const Barrier& barrier : barriers_)
         if (hasLane(barrier.waitingWarps, warp))
             return fill("barrier %1, which %2 of %3 have reached", barrier.first.barrier, barrier.arrivals,
-                        counted(isForAll(barrier) ? block_.liveWarps() : barrier.first.expectedWarps, "warp"));
+                        counted(expectedArrivals(barrier), "warp"));
     return "a barrier";
 }
 

@@ -45,11 +45,13 @@ private:
         int thread = 0;
         int arrivals = 0;
         quint32 waitingWarps = 0;
+        quint32 passedWarps = 0; ///< Those that arrived without waiting.
         int voters = 0;
         int votes = 0;
     };
 
     [[nodiscard]] bool isForAll(const Barrier& barrier) const;
+    [[nodiscard]] int expectedArrivals(const Barrier& barrier) const;
     void releaseIfComplete(Barrier& barrier);
     void checkNoneWentAround(const Barrier& barrier);
 

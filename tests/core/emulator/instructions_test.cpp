@@ -154,6 +154,16 @@ private Q_SLOTS:
         QCOMPARE(elementsOf(outcome.buffers[0]), expected);
     }
 
+    void aBarrierWaitsForTheLastProducerAfterTheFirstHasExited() {
+        const emulator::Outcome outcome =
+            runBody(".shared .u32 s[96]; mov.u32 %r2, s; mad.lo.u32 %r2, %r0, 4, %r2; setp.lt.u32 %p1, %r0, 32;"
+                    "@%p1 bra USE; st.shared.u32 [%r2], %r0; bar.arrive 1, 96; exit;"
+                    "USE: bar.sync 1, 96; ld.shared.u32 %r1, [%r2+256]; st.global.u32 [%rd1], %r1;",
+                    96);
+        WD_VERIFY_CLEAN(outcome);
+        QCOMPARE(elementsOf(outcome.buffers[0]).first(32), tabulate(32, [](int lane) { return lane + 64; }));
+    }
+
     void tritonsSoftmaxRuns() {
         constexpr int columns = 1000;
         const QList<float> input = tabulate(3 * columns, [](int index) { return static_cast<float>(index % 17) / 4; });
