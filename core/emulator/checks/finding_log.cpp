@@ -29,9 +29,9 @@ Finding* FindingLog::add(Site site, qint64 block, bool isWithinWarp) {
         known->second.addRepeats(1, isWithinWarp);
         return nullptr;
     }
-    const auto problem = static_cast<std::size_t>(site.problem);
-    if (sitesByProblem_[problem] == maxSitesPerProblem)
+    if (isFullOf(site.problem))
         return nullptr;
+    const auto problem = static_cast<std::size_t>(site.problem);
     ++sitesByProblem_[problem];
     LoggedFinding& entry = entries_[key] = {site.problem,
                                             {.code = problemCodes[problem],
@@ -53,6 +53,10 @@ void FindingLog::merge(const FindingLog& other) {
             std::swap(later, own->second);
         own->second.addRepeats(later.finding.count, later.isWithinWarp);
     }
+}
+
+bool FindingLog::isFullOf(Problem problem) const {
+    return sitesByProblem_[static_cast<std::size_t>(problem)] == maxSitesPerProblem;
 }
 
 bool FindingLog::hasErrors() const {

@@ -51,6 +51,7 @@ public:
     void merge(const FindingLog& other);
 
     [[nodiscard]] bool isEmpty() const { return entries_.empty(); }
+    [[nodiscard]] bool isFullOf(Problem problem) const;
     [[nodiscard]] bool hasErrors() const;
     /// By PTX line.
     [[nodiscard]] QList<LoggedFinding> entries() const;

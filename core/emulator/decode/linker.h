@@ -59,6 +59,7 @@ public:
 
     void refuse(int line, const QString& message, const QString& hint = {});
     void refuse(const ptx::Variable& variable, const QString& reason);
+    [[nodiscard]] const FindingLog& refusals() const { return refusals_; }
     [[nodiscard]] qint64 staticSharedBytes() const { return staticSharedBytes_; }
 
 private:

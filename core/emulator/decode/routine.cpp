@@ -11,6 +11,9 @@
 namespace warpdesk::emulator {
 namespace {
 
+/// Each name is looked up through all scopes around it.
+constexpr int maxScopeDepth = 256;
+
 class RoutineDecoder {
 public:
     RoutineDecoder(Linker& linker, const ptx::Function& function)
@@ -24,15 +27,20 @@ public:
                 scope_.declare(module_.view(function_.parameters[index].name), kernelParameters[index]);
         else
             declareSignature();
-        ptx::forEachStatement(module_, function_, [&](const ptx::Statement& statement) { read(statement); });
+        ptx::forEachStatement(module_, function_, [&](const ptx::Statement& statement) {
+            if (isAbandoned_)
+                return;
+            read(statement);
+            checkLimits();
+        });
         addEpilogue();
 
         Program& program = linker_.program();
         Routine& routine = scope_.routine();
-        if (routine.registers > maxLiveRegisters ||
-            (program.code.size() + 2 * code_.size()) >> instructionNumberBits != 0)
-            linker_.refuse(function_.line, fill("%1 is too large for the emulator.", routine.name));
-        if (resolveLabels()) {
+        if (!isAbandoned_)
+            resolveLabels();
+        // A refused instruction may have operands that stand for nothing.
+        if (linker_.refusals().isEmpty()) {
             recognizeIdioms(code_, routine.registers);
             program.acquires |= std::ranges::any_of(code_, &Instruction::acquires);
             routine.entry = static_cast<int>(program.code.size());
@@ -42,6 +50,23 @@ public:
     }
 
 private:
+    void checkLimits() {
+        // Putting the blocks in order may add a jump for each instruction.
+        const std::size_t instructions = linker_.program().code.size() + 2 * code_.size();
+        const QString& name = scope_.routine().name;
+        if (scope_.depth() > maxScopeDepth)
+            linker_.refuse(lastLine_, fill("%1 nests its scopes more than %2 deep.", name, maxScopeDepth));
+        else if (scope_.routine().registers > maxLiveRegisters)
+            linker_.refuse(function_.line,
+                           fill("%1 uses more than the emulator's %2 registers.", name, maxLiveRegisters));
+        else if (instructions >> instructionNumberBits != 0)
+            linker_.refuse(function_.line,
+                           fill("With %1, the kernel has too many instructions for the emulator.", name));
+        else if (!linker_.refusals().isFullOf(Problem::Unsupported))
+            return;
+        isAbandoned_ = true;
+    }
+
     /// Results and parameters pass through the frame, also those that are declared as registers.
     void declareSignature() {
         Decoder decoder(scope_, code_, function_.line, "this function");
@@ -123,18 +148,15 @@ private:
         }
     }
 
-    bool resolveLabels() {
-        bool areAllDefined = true;
+    void resolveLabels() {
         for (Instruction& instruction : code_) {
             for (int& target : instruction.targets) {
                 const auto labelled = target == epilogueLabel ? epilogue_ : scope_.labelled(target);
                 if (!labelled)
                     linker_.refuse(instruction.line, "This branch names a label that is not defined.");
-                areAllDefined &= labelled.has_value();
                 target = labelled.value_or(0);
             }
         }
-        return areAllDefined;
     }
 
     Linker& linker_;
@@ -146,6 +168,7 @@ private:
     std::string_view lastLabel_;
     int lastLine_ = function_.line;
     int epilogue_ = 0;
+    bool isAbandoned_ = false; ///< Past a limit, the rest of the body is not decoded.
 };
 
 } // namespace

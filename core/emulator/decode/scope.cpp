@@ -17,7 +17,7 @@ Scope::Scope(Linker& linker, const ptx::Function& function)
       levels_(1) {}
 
 void Scope::open() {
-    levels_.push_back({.outer = current_});
+    levels_.push_back({.outer = current_, .depth = depth() + 1});
     current_ = static_cast<int>(levels_.size()) - 1;
 }
 

@@ -15,6 +15,8 @@ public:
 
     void open();
     void close();
+    /// How many "{" are open within the body.
+    [[nodiscard]] int depth() const { return levels_[current_].depth; }
     void declare(const ptx::Variable& variable);
     void declare(std::string_view name, const Symbol& symbol);
     /// Looks outwards, up to the module.
@@ -38,6 +40,7 @@ public:
 private:
     struct Level {
         int outer = -1;
+        int depth = 0;
         std::unordered_map<std::string_view, Symbol> symbols;
         std::unordered_map<std::string_view, ptx::Variable> unplaced;
         std::unordered_map<std::string_view, ptx::Variable> ranges; ///< "%r<9>", by "%r".

@@ -85,6 +85,14 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(faulty->findings.value(0).message, "null pointer");
     }
 
+    void aLoopThatFaultsForEverEndsTheRun() {
+        const emulator::Outcome outcome = runBody("L: ld.global.u32 %r1, [0]; add.u64 %rd2, %rd2, 1; bra L;");
+        QVERIFY(!outcome.isComplete);
+        QCOMPARE(outcome.findings.value(0).code, "out-of-bounds");
+        // The warp finishes its turn.
+        QCOMPARE(outcome.findings[0].count >> 20, 16);
+    }
+
     void outputIsBounded() {
         const ptx::Module module = kernelAround(
             "mov.u64 %rd2, text; call (%r1), vprintf, (%rd2, 0);",

@@ -57,6 +57,40 @@ private Q_SLOTS:
                            "another module");
     }
 
+    void aRefusedInstructionIsNotAnalysed() {
+        const emulator::Outcome outcome =
+            runBody("call f;", 32, ".global .u32 g; .func f { atom.global.add.u32 {}, [g], 1; }");
+        WD_VERIFY_CONTAINS(outcome.findings.value(0).message, "should be 1 register");
+    }
+
+    void nestingHasALimit() {
+        const auto scopes = [](int depth) { return runBody(QByteArray(depth, '{') + QByteArray(depth, '}')); };
+        const emulator::Outcome deepest = scopes(256);
+        WD_VERIFY_CLEAN(deepest);
+        WD_VERIFY_CONTAINS(scopes(257).findings.value(0).message, "more than 256 deep");
+
+        const auto brackets = [](int depth) {
+            return runBody("mov.u32 %r1, " + QByteArray(depth, '(') + '1' + QByteArray(depth, ')') + ';');
+        };
+        const emulator::Outcome bracketed = brackets(200);
+        WD_VERIFY_CLEAN(bracketed);
+        WD_VERIFY_CONTAINS(brackets(100'000).findings.value(0).message, "is not an operand");
+    }
+
+    void registersAndLocalMemoryHaveALimit() {
+        QByteArray body = ".reg .v4 .b32 %v<65536>;";
+        for (int index = 0; index < 65536; ++index)
+            body += "ld.v4.b32 %v" + QByteArray::number(index) + ", [0];";
+        WD_VERIFY_CONTAINS(runBody(body).findings.value(0).message, "262144 registers");
+        WD_VERIFY_CONTAINS(runBody(".local .b8 l[524289]; st.local.u8 [l], 1;").findings.value(0).message, "512 KiB");
+    }
+
+    void onlyTheFirstRefusalsAreListed() {
+        const emulator::Outcome outcome = runBody(QByteArray("wgmma.fence.sync.aligned;\n").repeated(300));
+        QCOMPARE(outcome.findings.size(), 200);
+        QCOMPARE(outcome.findings.last().ptxLine, firstBodyLine + 199);
+    }
+
     void tritonsMatmulIsRefusedForWgmmaAlone() {
         const ptx::Module module = ptx::parse(readFile(samplePath("triton_matmul.ptx")).value());
         const auto pointer = scalarOf(qint64{0});
