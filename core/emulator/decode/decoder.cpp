@@ -17,11 +17,6 @@ std::pair<std::string_view, std::string_view> splitLeadingName(std::string_view 
 
 } // namespace
 
-QString excerpt(std::string_view text) {
-    constexpr std::size_t longest = 120;
-    return toString(QByteArrayView(text.substr(0, longest))).simplified() + (text.size() > longest ? "…" : "");
-}
-
 Decoder::Decoder(Scope& scope, std::vector<Instruction>& code, int line, std::string_view opcodeText,
                  std::vector<std::string_view> operands)
     : opcode(opcodeText), scope_(scope), code_(code), line_(line), operands_(std::move(operands)) {

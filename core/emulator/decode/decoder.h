@@ -68,7 +68,4 @@ private:
     QString refusal_;
 };
 
-/// PTX text for a message, cut short if it is long.
-[[nodiscard]] QString excerpt(std::string_view text);
-
 } // namespace warpdesk::emulator

@@ -38,27 +38,9 @@ int operandBits(OperandType type) {
     return bits[static_cast<std::size_t>(type)];
 }
 
-Opcode::Opcode(std::string_view text) : text_(text) {
-    for (std::size_t dot = text.find('.'); dot != std::string_view::npos;) {
-        const std::size_t next = text.find('.', dot + 1);
-        modifiers_.push_back(text.substr(dot + 1, next - dot - 1));
-        dot = next;
-    }
-}
-
-bool Opcode::take(std::string_view modifier) {
-    const auto found = std::ranges::find(modifiers_, modifier);
-    if (found == modifiers_.end())
-        return false;
-    modifiers_.erase(found);
-    return true;
-}
-
 std::string_view Opcode::takeOneOf(Names modifiers) {
-    for (const std::string_view modifier : modifiers)
-        if (take(modifier))
-            return modifier;
-    return {};
+    const std::optional<int> place = takeAmong(modifiers);
+    return place ? std::data(modifiers)[*place] : std::string_view();
 }
 
 Space Opcode::takeSpace() {
@@ -74,7 +56,7 @@ Space Opcode::takeSpace() {
 }
 
 std::optional<DataType> Opcode::takeType() {
-    for (const std::string_view modifier : modifiers_) {
+    for (const std::string_view modifier : left()) {
         if (const auto type = dataTypeNamed(modifier)) {
             take(modifier);
             return type;

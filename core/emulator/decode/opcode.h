@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/emulator/operations/opcode_text.h"
 #include "core/emulator/operations/operation.h"
 #include "core/emulator/program/memory_map.h"
 
@@ -19,18 +20,11 @@ struct DataType {
 [[nodiscard]] DataType untypedData(int bytes);
 [[nodiscard]] int operandBits(OperandType type);
 
-/// An instruction's name and modifiers. Each is taken by whoever understands it; one that is left refuses the kernel.
-class Opcode {
+/// The opcode of an instruction that moves data, steers or synchronises.
+class Opcode : public OpcodeText {
 public:
-    using Names = std::initializer_list<std::string_view>;
+    using OpcodeText::OpcodeText;
 
-    explicit Opcode(std::string_view text);
-
-    [[nodiscard]] std::string_view text() const { return text_; }
-    [[nodiscard]] std::string_view name() const { return text_.substr(0, text_.find('.')); }
-    [[nodiscard]] const std::vector<std::string_view>& left() const { return modifiers_; }
-
-    bool take(std::string_view modifier);
     /// The first of these that is there; empty if none is.
     std::string_view takeOneOf(Names modifiers);
     /// Generic where none is written.
@@ -42,12 +36,6 @@ public:
     void takeScope();
     /// Nor do hints for caches. True if one of them adds an operand.
     bool takeCacheHints();
-    /// For an opcode that operations/ has judged.
-    void takeAll() { modifiers_.clear(); }
-
-private:
-    std::string_view text_;
-    std::vector<std::string_view> modifiers_;
 };
 
 } // namespace warpdesk::emulator

@@ -51,31 +51,14 @@ OperandType operandTypeOf(Type type) {
     }
 }
 
-Opcode::Opcode(std::string_view text, std::span<const OperandForm> operands)
-    : text_(text), name_(text.substr(0, text.find('.'))), operands_(operands) {
-    for (std::size_t dot = name_.size(); dot < text.size();) {
-        const std::size_t end = std::min(text.find('.', dot + 1), text.size());
-        const std::string_view word = text.substr(dot + 1, end - dot - 1);
+Opcode::Opcode(std::string_view text, std::span<const OperandForm> operands) : OpcodeText(text), operands_(operands) {
+    for (const std::string_view word : left()) {
         const auto* type = std::ranges::find(typeTraits.begin() + 1, typeTraits.end(), word, &TypeTraits::name);
-        if (type == typeTraits.end())
-            modifiers_.push_back(word);
-        else
+        if (type != typeTraits.end())
             types_.push_back(static_cast<Type>(type - typeTraits.begin()));
-        dot = end;
     }
-}
-
-bool Opcode::take(std::string_view modifier) {
-    return takeOneOf({modifier}).has_value();
-}
-
-std::optional<int> Opcode::takeOneOf(std::initializer_list<std::string_view> choices) {
-    const auto modifier = std::ranges::find_first_of(modifiers_, choices);
-    if (modifier == modifiers_.end())
-        return {};
-    const auto place = static_cast<int>(std::ranges::find(choices, *modifier) - choices.begin());
-    modifiers_.erase(modifier);
-    return place;
+    for (const Type type : types_)
+        take(typeTraits[static_cast<std::size_t>(type)].name);
 }
 
 std::optional<Rounding> Opcode::takeRounding() {
@@ -84,17 +67,17 @@ std::optional<Rounding> Opcode::takeRounding() {
 }
 
 Result<> Opcode::finish() const {
-    if (modifiers_.empty())
+    if (left().empty())
         return {};
-    return refuse(fill("the emulator knows no .%1 on it", QByteArrayView(modifiers_.front())));
+    return refuse(fill("the emulator knows no .%1 on it", excerpt(left().front())));
 }
 
 tl::unexpected<Error> Opcode::refuse(const QString& reason) const {
-    return fail(ErrorKind::Rejected, fill("%1 is not supported: %2.", QByteArrayView(text_), reason));
+    return fail(ErrorKind::Rejected, fill("%1 is not supported: %2.", excerpt(text()), reason));
 }
 
 tl::unexpected<Error> Opcode::refuseForm() const {
-    return refuse(fill("the emulator has no %1 with these types, modifiers and operands", QByteArrayView(name_)));
+    return refuse(fill("the emulator has no %1 with these types, modifiers and operands", excerpt(name())));
 }
 
 } // namespace warpdesk::emulator::operations

@@ -1,9 +1,7 @@
 #pragma once
 
+#include "core/emulator/operations/opcode_text.h"
 #include "core/emulator/operations/operation.h"
-
-#include <initializer_list>
-#include <optional>
 
 namespace warpdesk::emulator::operations {
 
@@ -38,20 +36,18 @@ template <typename... Types>
 
 enum class Rounding : quint8 { Nearest, TowardZero, Down, Up, NearestAway };
 
-/// An instruction while it is decoded. A decoder takes the modifiers that it gives a meaning; any other is refused.
-class Opcode {
+/// The opcode of an instruction that computes. Its types are not among its modifiers.
+class Opcode : public OpcodeText {
 public:
     explicit Opcode(std::string_view text, std::span<const OperandForm> operands = {});
 
-    [[nodiscard]] std::string_view name() const { return name_; }
     [[nodiscard]] std::span<const OperandForm> operands() const { return operands_; }
     /// Types count in the order written, and are `None` past the last.
     [[nodiscard]] Type type(std::size_t index = 0) const { return index < types_.size() ? types_[index] : Type::None; }
     [[nodiscard]] std::size_t typeCount() const { return types_.size(); }
 
-    bool take(std::string_view modifier);
-    /// Takes the first modifier that is among the choices, and gives its place among them.
-    std::optional<int> takeOneOf(std::initializer_list<std::string_view> choices);
+    /// The place among the choices of the first modifier that is one of them.
+    std::optional<int> takeOneOf(Names choices) { return takeAmong(choices); }
     /// .rn, .rz, .rm or .rp.
     std::optional<Rounding> takeRounding();
 
@@ -62,9 +58,6 @@ public:
     [[nodiscard]] tl::unexpected<Error> refuseForm() const;
 
 private:
-    std::string_view text_;
-    std::string_view name_;
-    std::vector<std::string_view> modifiers_;
     std::vector<Type> types_;
     std::span<const OperandForm> operands_;
 };
