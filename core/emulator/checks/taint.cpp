@@ -35,7 +35,7 @@ void RegisterTaints::assign(std::size_t slot, LaneMask lanes, const Taint* taint
     own.lanes &= ~lanes;
     if (taint)
         forEachLane(incoming,
-                    [&](int lane) { own.add(lane, taint->bits[lane] & lowBitsMask(width), taint->origins[lane]); });
+                    [&](int lane) { own.add(lane, taint->bits[lane] & lowBits(width), taint->origins[lane]); });
     tainted_ += own.lanes != 0 ? 1 : 0;
 }
 

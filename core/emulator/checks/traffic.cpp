@@ -80,7 +80,7 @@ void countBankConflicts(const Access& access, Counters& counters) {
     const int lanesPerPass = sharedBanks * bankBytes / unitBytes;
     for (int first = 0; first < warpLanes; first += lanesPerPass)
         counters.bankConflicts +=
-            extraPasses(access, access.in(Space::Shared) & static_cast<LaneMask>(lowBitsMask(lanesPerPass) << first),
+            extraPasses(access, access.in(Space::Shared) & static_cast<LaneMask>(lowBits(lanesPerPass) << first),
                         std::countr_zero(static_cast<unsigned>(unitBytes)));
     ++counters.sharedRequests;
 }

@@ -77,7 +77,7 @@ void spreadWhole(const Operation& operation, std::span<const Taint* const> taint
         const Taint* taint = taints[index];
         if (!taint)
             continue;
-        const quint64 used = lowBitsMask(index < operation.sources.size() ? operandBits(operation.sources[index]) : 1);
+        const quint64 used = lowBits(index < operation.sources.size() ? operandBits(operation.sources[index]) : 1);
         result.spreadFrom(taint, lanes & lanesWhere([&](int lane) { return (taint->bitsOf(lane) & used) != 0; }));
     }
 }
@@ -158,7 +158,7 @@ void addLoadedTaint(Warp& warp, const Access& access, int offset, const DataType
                     static_cast<quint32>(access.addresses[lane] % windowBytes + offset + std::countr_zero(bits) / 8),
                     static_cast<quint16>(warp.threadOf(lane)), space};
             const bool taintsSign = type.isSigned && bits >> (8 * type.bytes - 1) != 0;
-            taint.add(lane, taintsSign ? bits | ~lowBitsMask(8 * type.bytes) : bits, origin);
+            taint.add(lane, taintsSign ? bits | ~lowBits(8 * type.bytes) : bits, origin);
         });
     }
 }
@@ -181,7 +181,7 @@ void taintLoaded(Warp& warp, const Access& access, int offset, const DataType& t
 }
 
 void storeTaint(Warp& warp, const Access& access, int offset, int bytes, const Taint* taint) {
-    const quint64 stored = lowBitsMask(8 * bytes);
+    const quint64 stored = lowBits(8 * bytes);
     const LaneMask tainted = taint ? lanesWhere([&](int lane) { return (taint->bitsOf(lane) & stored) != 0; }) : 0;
     reportUnwritten(warp, taint, tainted & access.in(Space::Global), "reaches global memory");
     for (const Space space : {Space::Shared, Space::Local}) {

@@ -197,7 +197,7 @@ Address Decoder::address(std::string_view text, Space space) {
     } else {
         refuse(fill("%1 is not declared.", excerpt(name)));
     }
-    address.mask = lowBitsMask(bits);
+    address.mask = lowBits(bits);
     return address;
 }
 

@@ -23,7 +23,7 @@ struct CopyAction {
         noteStored(warp, to, true);
         while (lanes != 0) {
             const int size = sizeOf(firstLane(lanes));
-            const LaneMask same = lanes & lanesWhere([&](int lane) { return sizeOf(lane) == size; });
+            const LaneMask same = lanesLikeFirst(lanes, sizeOf);
             const Access from(warp, source, Access::Kind::Read, bytes, size, size > 0 ? same : 0);
             countAccess(warp, from);
             forEachLane(same & to.in(Space::Shared), [&](int lane) {

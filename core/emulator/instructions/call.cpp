@@ -38,7 +38,7 @@ struct CallAction {
         const std::vector<Routine>& routines = warp.program().routines;
         // A copy, since a call may move the registers.
         const Lanes addresses = lanesOf([&](int lane) {
-            return warp.read(instruction.sources[0])[lane] & lowBitsMask(warp.program().memory.addressBits());
+            return warp.read(instruction.sources[0])[lane] & lowBits(warp.program().memory.addressBits());
         });
         while (lanes != 0) {
             const quint64 address = addresses[firstLane(lanes)];
@@ -54,7 +54,7 @@ struct CallAction {
                 return warp.halt(
                     Problem::OutOfBounds, firstLane(lanes),
                     fill("this calls %1 with arguments or a result of other sizes than it has.", callee.name));
-            const LaneMask same = lanes & lanesWhere([&](int lane) { return addresses[lane] == address; });
+            const LaneMask same = lanesLikeFirst(lanes, [&](int lane) { return addresses[lane]; });
             if (!warp.allocateLocal(same, warp.calleeLocalBegin(),
                                     quint64{warp.calleeLocalBegin()} + callee.frameBytes))
                 return;
@@ -123,8 +123,7 @@ std::vector<FramePlace> placesInCaller(const CallSlots& passed) {
 /// The largest of the lanes' values: lanes that run together keep their stacks level.
 quint64 largestOf(Warp& warp, Operand operand, int bytes, LaneMask lanes) {
     quint64 largest = 0;
-    forEachLane(lanes,
-                [&](int lane) { largest = std::max(largest, warp.read(operand)[lane] & lowBitsMask(8 * bytes)); });
+    forEachLane(lanes, [&](int lane) { largest = std::max(largest, warp.read(operand)[lane] & lowBits(8 * bytes)); });
     return largest;
 }
 

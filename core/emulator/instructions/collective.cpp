@@ -71,10 +71,6 @@ Collective byGroups(Combine combine) {
     };
 }
 
-void setForGroup(Lanes& result, LaneMask group, quint64 value) {
-    forEachLaneFast(group, [&](int lane) { result[lane] = value; });
-}
-
 /// `mode` is the first letter of "up", "down", "bfly" or "idx".
 void shuffleLanes(char mode, Warp& warp, const Meeting& meeting, Exchange& exchange) {
     const auto& [data, offsets, bounds] = exchange.values;
@@ -134,7 +130,7 @@ void decodeVote(Decoder& decoder) {
         LaneMask votes = 0;
         forEachLaneFast(group, [&](int lane) { votes |= static_cast<LaneMask>(exchange.values[0][lane] & 1) << lane; });
         const bool holds = mode == "all" ? votes == group : mode == "any" ? votes != 0 : votes == 0 || votes == group;
-        setForGroup(exchange.results[0], group, mode == "ballot" ? votes : LaneMask{holds});
+        fillLanes(exchange.results[0], group, mode == "ballot" ? votes : LaneMask{holds});
         // A ballot is only in doubt in the bits of the tainted lanes.
         const Taint& taint = exchange.valueTaints[0];
         if (const LaneMask tainted = taint.lanes & group; tainted != 0 && mode == "ballot")
@@ -150,16 +146,12 @@ void decodeMatch(Decoder& decoder) {
     const std::string_view mode = decoder.opcode.takeOneOf({"all", "any"});
     const DataType type = decoder.takeType();
     decoder.require(!mode.empty() && type.bytes >= 4 && type.parts == 1, "It needs .all or .any, and .b32 or .b64.");
-    const auto match = [needsAll = mode == "all", used = lowBitsMask(8 * type.bytes)](LaneMask group,
-                                                                                      Exchange& exchange) {
+    const auto match = [needsAll = mode == "all", used = lowBits(8 * type.bytes)](LaneMask group, Exchange& exchange) {
         const Lanes& values = exchange.values[0];
         for (LaneMask left = group; left != 0;) {
-            LaneMask same = 0;
-            forEachLane(left, [&](int lane) {
-                same |= ((values[lane] ^ values[firstLane(left)]) & used) == 0 ? laneBit(lane) : 0;
-            });
-            setForGroup(exchange.results[0], same, needsAll && same != group ? 0 : same);
-            setForGroup(exchange.results[1], same, same == group ? 1 : 0);
+            const LaneMask same = lanesLikeFirst(left, [&](int lane) { return values[lane] & used; });
+            fillLanes(exchange.results[0], same, needsAll && same != group ? 0 : same);
+            fillLanes(exchange.results[1], same, same == group ? 1 : 0);
             left &= ~same;
         }
     };
@@ -177,7 +169,7 @@ void decodeWarpReduction(Decoder& decoder) {
         forEachLane(group & (group - 1), [&](int lane) {
             total = reducePair(name, isSigned, total, static_cast<quint32>(exchange.values[0][lane]));
         });
-        setForGroup(exchange.results[0], group, total);
+        fillLanes(exchange.results[0], group, total);
     };
     addCollective(decoder, 2, {decoder.result(decoder.operand(0), type.type)},
                   {decoder.source(decoder.operand(1), type.type)}, byGroups(reduce));
@@ -185,8 +177,8 @@ void decodeWarpReduction(Decoder& decoder) {
 
 void decodeElect(Decoder& decoder) {
     const auto elect = [](LaneMask group, Exchange& exchange) {
-        setForGroup(exchange.results[0], group, firstLane(group));
-        setForGroup(exchange.results[1], group, 0);
+        fillLanes(exchange.results[0], group, firstLane(group));
+        fillLanes(exchange.results[1], group, 0);
         exchange.results[1][firstLane(group)] = 1;
     };
     addCollective(decoder, 1, decoder.resultAndPredicate(decoder.operand(0), OperandType::Int32), {}, byGroups(elect));

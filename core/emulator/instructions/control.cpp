@@ -15,8 +15,7 @@ void jumpByIndex(Warp& warp, const Instruction& instruction, LaneMask lanes) {
         if (index >= instruction.targets.size())
             return warp.halt(Problem::OutOfBounds, firstLane(lanes),
                              fill("this branch takes entry %1 of a list of %2.", index, instruction.targets.size()));
-        const LaneMask same =
-            lanes & lanesWhere([&](int lane) { return static_cast<quint32>(indices[lane]) == index; });
+        const LaneMask same = lanesLikeFirst(lanes, [&](int lane) { return static_cast<quint32>(indices[lane]); });
         warp.jump(same, instruction.targets[index]);
         lanes &= ~same;
     }

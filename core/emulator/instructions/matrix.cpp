@@ -68,7 +68,7 @@ void decodeMatrixRows(Decoder& decoder) {
     decoder.require(!count.empty(), "It needs .x1, .x2 or .x4.");
     const int matrices = count.empty() ? 1 : count.back() - '0';
     Transfer rows{.address = decoder.address(decoder.operand(isLoad ? 1 : 0), decoder.opcode.takeSpace()),
-                  .lanes = static_cast<LaneMask>(lowBitsMask(8 * matrices))};
+                  .lanes = static_cast<LaneMask>(lowBits(8 * matrices))};
     for (int index = 0; index < registersPerRow; ++index)
         rows.registers.push_back(decoder.scope().temporary());
     addWholeWarpMeeting(decoder, true);

@@ -114,7 +114,7 @@ struct MbarrierAction {
         notePolled(warp, access, results);
         for (LaneMask passed = races ? lanes & trueLanes(results) : 0; passed != 0;) {
             const quint32 channel = channelOf(access, firstLane(passed));
-            const LaneMask same = passed & lanesWhere([&](int lane) { return channelOf(access, lane) == channel; });
+            const LaneMask same = lanesLikeFirst(passed, [&](int lane) { return channelOf(access, lane); });
             races->ordering().acquire({Ordering::Channel::CompletedPhase, channel}, warp.index(), same);
             passed &= ~same;
         }

@@ -29,7 +29,7 @@ quint64 flippedBits(quint64 value, quint64 bits) {
 }
 template <int addressBits>
 quint64 isInSpace(quint64 address, quint64 space) {
-    const Space found = spaceAt(address & lowBitsMask(addressBits));
+    const Space found = spaceAt(address & lowBits(addressBits));
     // A kernel's parameters are part of the global window.
     return found == static_cast<Space>(space) ||
            (found == Space::Parameter && static_cast<Space>(space) == Space::Global);
@@ -44,7 +44,7 @@ void packLanes(const Operation& operation, Lanes* const* results, const Lanes* c
     Lanes whole{};
     for (std::size_t part = 0; part < operation.sources.size(); ++part)
         for (int lane = 0; lane < warpLanes; ++lane)
-            whole[lane] |= ((*sources[part])[lane] & lowBitsMask(bits)) << (part * bits);
+            whole[lane] |= ((*sources[part])[lane] & lowBits(bits)) << (part * bits);
     *results[0] = whole;
 }
 

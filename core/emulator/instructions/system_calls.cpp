@@ -18,7 +18,7 @@ struct ThreadMemory {
     int lane = 0;
 
     [[nodiscard]] quint64 read(quint64 address, int bytes) const {
-        const Access access(warp, {.offset = address, .mask = lowBitsMask(warp.program().memory.addressBits())},
+        const Access access(warp, {.offset = address, .mask = lowBits(warp.program().memory.addressBits())},
                             Access::Kind::Read, bytes, laneBit(lane));
         if (warp.block().checksAll() && access.tracked() != 0) {
             Taint taint;

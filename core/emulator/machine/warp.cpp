@@ -28,7 +28,7 @@ Warp::Warp(Block& block, int index)
 
 void Warp::start() {
     const Routine& kernel = program_.routines.front();
-    live_ = static_cast<LaneMask>(lowBitsMask(static_cast<int>(block_.grid().launch().block.volume()) - threadOf(0)));
+    live_ = static_cast<LaneMask>(lowBits(static_cast<int>(block_.grid().launch().block.volume()) - threadOf(0)));
     strands_.reset(live_, {.next = kernel.entry, .localEnd = kernel.frameBytes});
     strand_ = strands_.all().data();
     instruction_ = kernel.entry;
@@ -164,11 +164,6 @@ void Warp::exit(LaneMask lanes) {
         return completeMeetings(*this);
     endTurn();
     block_.noteWarpExit();
-}
-
-void Warp::fill(Operand result, LaneMask lanes, quint64 value) {
-    Lanes& target = write(result);
-    forEachLaneFast(lanes, [&](int lane) { target[lane] = value; });
 }
 
 TrackedMemory& Warp::memoryIn(Space space) {

@@ -48,7 +48,7 @@ public:
         return banks_[static_cast<int>(operand.bank)][operand.index];
     }
     [[nodiscard]] Lanes& write(Operand result) { return window_[result.index]; }
-    void fill(Operand result, LaneMask lanes, quint64 value);
+    void fill(Operand result, LaneMask lanes, quint64 value) { fillLanes(write(result), lanes, value); }
 
     [[nodiscard]] bool hasTaints() const { return taints_.isActive(); }
     /// Null unless one of the lanes is tainted.

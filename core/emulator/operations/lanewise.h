@@ -19,11 +19,6 @@ using BitsOf = typename QIntegerForSizeof<Value>::Unsigned;
 template <typename Value>
 constexpr unsigned widthOf = sizeof(Value) * 8;
 
-/// The lowest `count` bits, up to 64.
-[[nodiscard]] constexpr quint64 lowBits(unsigned count) {
-    return count >= 64 ? ~quint64{0} : (quint64{1} << count) - 1;
-}
-
 /// The lowest `count` bits, from 1 to 64, as a number.
 [[nodiscard]] constexpr qint64 extend(quint64 bits, unsigned count, bool isSigned) {
     const quint64 sign = quint64{isSigned} << (count - 1);

@@ -17,6 +17,11 @@ constexpr int warpLanes = 32;
 /// bit 0.
 struct alignas(64) Lanes : std::array<quint64, warpLanes> {};
 
+/// The lowest `count` bits, up to 64.
+[[nodiscard]] constexpr quint64 lowBits(unsigned count) {
+    return count >= 64 ? ~quint64{0} : (quint64{1} << count) - 1;
+}
+
 /// Says how a constant in an operand's place is encoded, and how wide a result is.
 enum class OperandType : quint8 { Predicate, Int8, Int16, Int32, Int64, F16, Bf16, F32, F64 };
 

@@ -20,9 +20,6 @@ constexpr LaneMask allLanes = ~LaneMask{0};
 [[nodiscard]] constexpr int firstLane(LaneMask lanes) {
     return std::countr_zero(lanes);
 }
-[[nodiscard]] constexpr quint64 lowBitsMask(int bits) {
-    return bits >= 64 ? ~quint64{0} : (quint64{1} << bits) - 1;
-}
 [[nodiscard]] constexpr quint64 alignedUp(quint64 value, quint64 alignment) {
     return (value + alignment - 1) / alignment * alignment;
 }
@@ -61,6 +58,19 @@ template <typename BitOf>
 
 [[nodiscard]] inline LaneMask trueLanes(const Lanes& predicate) {
     return lanesWhere([&](int lane) { return predicate[lane]; });
+}
+
+/// Those of `lanes`, which is not empty, whose key is that of the first.
+template <typename KeyOf>
+[[nodiscard]] LaneMask lanesLikeFirst(LaneMask lanes, const KeyOf& keyOf) {
+    const auto key = keyOf(firstLane(lanes));
+    LaneMask same = 0;
+    forEachLaneFast(lanes, [&](int lane) { same |= keyOf(lane) == key ? laneBit(lane) : 0; });
+    return same;
+}
+
+inline void fillLanes(Lanes& to, LaneMask lanes, quint64 value) {
+    forEachLaneFast(lanes, [&](int lane) { to[lane] = value; });
 }
 
 inline void copyLanes(Lanes& to, const Lanes& from, LaneMask lanes) {
