@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/emulator/decode/expression.h"
+#include "core/emulator/decode/lists.h"
 #include "core/emulator/decode/opcode.h"
 #include "core/emulator/decode/scope.h"
 

@@ -23,10 +23,4 @@ using AddressOfName = std::function<std::optional<quint64>(std::string_view name
 /// The bits that stand for the constant in an operand of that type, if it can have that type.
 [[nodiscard]] std::optional<quint64> encodeLiteral(Literal literal, OperandType type);
 
-/// The parts between separators that no bracket encloses, without the space and comments around them.
-[[nodiscard]] std::vector<std::string_view> splitList(std::string_view text, char separator = ',');
-
-/// What stands between `open` at the start of the text and its partner at the end.
-[[nodiscard]] std::optional<std::string_view> insideOf(std::string_view text, char open);
-
 } // namespace warpdesk::emulator

@@ -1,5 +1,6 @@
 #include "core/emulator/decode/initializer.h"
 
+#include "core/emulator/decode/lists.h"
 #include "core/emulator/decode/opcode.h"
 #include "core/emulator/program/lanes.h"
 

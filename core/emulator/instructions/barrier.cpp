@@ -5,6 +5,8 @@
 
 #include <QHash>
 
+#include <atomic>
+
 namespace warpdesk::emulator {
 namespace {
 
@@ -108,6 +110,24 @@ void decodeBarrier(Decoder& decoder) {
     instruction.rendezvous = std::make_shared<Rendezvous>(qHashMulti(0, form.waits, static_cast<int>(form.reduction)),
                                                           std::nullopt, BlockBarrier{form});
     decoder.add(std::move(instruction));
+}
+
+void decodeFence(Decoder& decoder) {
+    Opcode& opcode = decoder.opcode;
+    decoder.expectOperands(0);
+    const bool isWithinBlock = opcode.take("cta");
+    opcode.takeScope();
+    opcode.takeOneOf({"sc", "acq_rel", "acquire", "release"});
+    opcode.takeOneOf({"gl", "mbarrier_init"});
+    if (opcode.take("proxy")) {
+        opcode.takeOneOf({"alias", "async"});
+        opcode.takeSpace();
+    }
+    // One host thread runs a whole block, so only a fence between blocks has work to do.
+    decoder.add({.action = [isWithinBlock](Warp&, const Instruction&, LaneMask) {
+        if (!isWithinBlock)
+            std::atomic_thread_fence(std::memory_order_seq_cst);
+    }});
 }
 
 } // namespace warpdesk::emulator

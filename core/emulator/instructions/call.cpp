@@ -120,13 +120,6 @@ std::vector<FramePlace> placesInCaller(const CallSlots& passed) {
     return places;
 }
 
-/// The largest of the lanes' values: lanes that run together keep their stacks level.
-quint64 largestOf(Warp& warp, Operand operand, int bytes, LaneMask lanes) {
-    quint64 largest = 0;
-    forEachLane(lanes, [&](int lane) { largest = std::max(largest, warp.read(operand)[lane] & lowBits(8 * bytes)); });
-    return largest;
-}
-
 } // namespace
 
 void decodeCall(Decoder& decoder) {
@@ -156,45 +149,6 @@ void decodeCall(Decoder& decoder) {
     }
     for (const auto& [symbol, place] : reader.resultRegisters)
         addFrameTransfer(decoder, symbol, place, false);
-}
-
-void decodeStackChange(Decoder& decoder) {
-    const DataType type = decoder.takeType();
-    const int bytes = type.bytes;
-    if (decoder.opcode.name() == "stacksave") {
-        decoder.expectOperands(1);
-        return decoder.add(
-            {.action = [](Warp& warp, const Instruction& instruction,
-                          LaneMask lanes) { warp.fill(instruction.results[0], lanes, warp.strand().frame.localEnd); },
-             .results = {decoder.result(decoder.operand(0), type.type)}});
-    }
-    if (decoder.opcode.name() == "stackrestore") {
-        decoder.expectOperands(1);
-        const auto restore = [bytes](Warp& warp, const Instruction& instruction, LaneMask lanes) {
-            const quint64 end = largestOf(warp, instruction.sources[0], bytes, lanes);
-            Frame& frame = warp.detach(lanes).frame;
-            if (end > frame.localEnd || end < frame.localBegin + warp.program().routines[frame.routine].frameBytes)
-                return warp.halt(Problem::OutOfBounds, firstLane(lanes),
-                                 "this restores a stack pointer that stacksave did not give.");
-            frame.localEnd = static_cast<quint32>(end);
-        };
-        return decoder.add({.action = restore, .sources = {decoder.source(decoder.operand(0), type.type)}});
-    }
-    decoder.expectOperands(2, 3);
-    const quint64 alignment = decoder.operandCount() == 3 ? decoder.integer(decoder.operand(2)) : 8;
-    decoder.require(std::has_single_bit(alignment) && alignment <= maxLocalBytes,
-                    "Its alignment is not a power of two.");
-    const auto allocate = [bytes, alignment](Warp& warp, const Instruction& instruction, LaneMask lanes) {
-        const quint64 begin = alignedUp(warp.strand().frame.localEnd, std::max<quint64>(alignment, 8));
-        const quint64 end = begin + std::min(largestOf(warp, instruction.sources[0], bytes, lanes), maxLocalBytes + 1);
-        if (!warp.allocateLocal(lanes, warp.strand().frame.localEnd, end))
-            return;
-        warp.fill(instruction.results[0], lanes, begin);
-        warp.detach(lanes).frame.localEnd = static_cast<quint32>(end);
-    };
-    decoder.add({.action = allocate,
-                 .results = {decoder.result(decoder.operand(0), type.type)},
-                 .sources = {decoder.source(decoder.operand(1), type.type)}});
 }
 
 } // namespace warpdesk::emulator

@@ -27,7 +27,10 @@ void decodeExit(Decoder& decoder);
 void decodeTrap(Decoder& decoder);
 void decodeSleep(Decoder& decoder);
 void decodeCall(Decoder& decoder);
-void decodeStackChange(Decoder& decoder);
+
+void decodeStackSave(Decoder& decoder);
+void decodeStackRestore(Decoder& decoder);
+void decodeStackAllocation(Decoder& decoder);
 
 void decodeBarrier(Decoder& decoder);
 void decodeFence(Decoder& decoder);

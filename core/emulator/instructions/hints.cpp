@@ -1,27 +1,7 @@
 #include "core/emulator/instructions/families.h"
 #include "core/emulator/machine/warp.h"
 
-#include <atomic>
-
 namespace warpdesk::emulator {
-
-void decodeFence(Decoder& decoder) {
-    Opcode& opcode = decoder.opcode;
-    decoder.expectOperands(0);
-    const bool isWithinBlock = opcode.take("cta");
-    opcode.takeScope();
-    opcode.takeOneOf({"sc", "acq_rel", "acquire", "release"});
-    opcode.takeOneOf({"gl", "mbarrier_init"});
-    if (opcode.take("proxy")) {
-        opcode.takeOneOf({"alias", "async"});
-        opcode.takeSpace();
-    }
-    // One host thread runs a whole block, so only a fence between blocks has work to do.
-    decoder.add({.action = [isWithinBlock](Warp&, const Instruction&, LaneMask) {
-        if (!isWithinBlock)
-            std::atomic_thread_fence(std::memory_order_seq_cst);
-    }});
-}
 
 /// These tune a GPU's caches, registers, profiler or overlap of launches, and change no result.
 void decodeHint(Decoder& decoder) {
