@@ -8,10 +8,6 @@
 namespace warpdesk::emulator {
 namespace {
 
-constexpr int maxGridHeight = 65535;
-/// The most that any GPU gives a block.
-constexpr qint64 maxSharedBytesPerBlock = qint64{227} << 10;
-
 Result<> checkDirectives(const ptx::Module& module, const ptx::Function& kernel, const Dim3& block) {
     for (const ptx::Directive& directive : kernel.directives) {
         const auto along = [&](std::size_t axis) {

@@ -7,6 +7,11 @@
 
 namespace warpdesk::emulator {
 
+/// Along y and z.
+constexpr int maxGridHeight = 65535;
+/// That of sm_90, whatever the target.
+constexpr qint64 maxSharedBytesPerBlock = qint64{227} << 10;
+
 struct Launch {
     struct Parameter {
         QString name;

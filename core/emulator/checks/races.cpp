@@ -43,7 +43,7 @@ void RaceChecker::synchronizeBlock() {
 
 RaceChecker::Record RaceChecker::recordOf(const Warp& warp, int lane) const {
     return {ordering_.now(), static_cast<quint32>(warp.instructionNumber()) % (1U << instructionNumberBits),
-            static_cast<quint32>(warp.threadOf(lane)) % (1U << 10)};
+            static_cast<quint32>(warp.threadOf(lane)) % (1U << threadNumberBits)};
 }
 
 bool RaceChecker::races(const Record& earlier, const Record& access) const {

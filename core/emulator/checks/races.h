@@ -23,10 +23,12 @@ public:
     void release(Warp& warp, const Access& access, LaneMask lanes);
 
 private:
+    static constexpr int threadNumberBits = 32 - instructionNumberBits;
+
     struct Record {
         quint32 time = 0;
         quint32 instruction : instructionNumberBits = 0;
-        quint32 thread : 10 = 0;
+        quint32 thread : threadNumberBits = 0;
     };
     struct Cell {
         Record write;

@@ -10,22 +10,21 @@ constexpr int maxAtomicElements = 8;
 /// `values` has each element's operand b, and then for `cas` each one's c.
 struct AtomicAction {
     Address address;
-    AtomicOperation inGlobal;
-    AtomicOperation elsewhere;
+    AtomicOperation inGlobal = nullptr;
+    AtomicOperation elsewhere = nullptr;
     int elementBytes = 0;
     int elements = 1;
     bool isB128 = false; ///< Its two elements are compared and swapped as one.
-    bool swapsIfEqual = false;
     bool exchanges = false;
 
     /// Returns whether memory changed.
-    bool updateElement(std::byte* place, const AtomicOperation& operation, quint64 b, quint64 c, quint64& found) const {
+    bool updateElement(std::byte* place, AtomicOperation operation, quint64 b, quint64 c, quint64& found) const {
         return withUnsignedOf(elementBytes, [&]<typename Unsigned>(Unsigned) {
             const std::atomic_ref cell(*reinterpret_cast<Unsigned*>(place));
             Unsigned old = cell.load();
             Unsigned updated = 0;
             do
-                updated = static_cast<Unsigned>(operation.apply(old, b, c));
+                updated = static_cast<Unsigned>(operation(old, b, c));
             while (updated != old && !cell.compare_exchange_weak(old, updated));
             found = old;
             return updated != old;
@@ -44,7 +43,7 @@ struct AtomicAction {
             std::memcpy(place, updated.data(), sizeof updated);
             return updated != old;
         }
-        const AtomicOperation& operation = hasLane(access.in(Space::Global), lane) ? inGlobal : elsewhere;
+        const AtomicOperation operation = hasLane(access.in(Space::Global), lane) ? inGlobal : elsewhere;
         bool hasChanged = false;
         for (int index = 0; index < elements; ++index, place += elementBytes)
             hasChanged |=
@@ -109,14 +108,14 @@ void decodeAtomicAccess(Decoder& decoder) {
                         .elementBytes = type.bytes,
                         .elements = opcode.takeVectorLength() * type.parts,
                         .isB128 = type.parts == 2,
-                        .swapsIfEqual = name == "cas",
                         .exchanges = name == "exch"};
-    const int valueCount = action.swapsIfEqual ? 2 : 1;
+    const bool swapsIfEqual = name == "cas";
+    const int valueCount = swapsIfEqual ? 2 : 1;
     decoder.expectOperands(first + 1 + valueCount + (opcode.takeCacheHints() ? 1 : 0));
     decoder.require(action.elementBytes * action.elements <= 16 && action.elements <= maxAtomicElements,
                     "No atomic is wider than 16 bytes.");
     if (action.isB128) {
-        decoder.require(action.swapsIfEqual || action.exchanges, "Only cas and exch take a b128.");
+        decoder.require(swapsIfEqual || action.exchanges, "Only cas and exch take a b128.");
     } else {
         const auto inGlobal = decodeAtomic(opcode.text(), true);
         const auto elsewhere = decodeAtomic(opcode.text(), false);
@@ -129,7 +128,7 @@ void decodeAtomicAccess(Decoder& decoder) {
 
     Instruction instruction{.action = action,
                             .sources = {action.address.base},
-                            .role = action.swapsIfEqual ? Instruction::Role::CompareAndSwap : Instruction::Role::Atomic,
+                            .role = swapsIfEqual ? Instruction::Role::CompareAndSwap : Instruction::Role::Atomic,
                             .strength = Instruction::Strength::Atomic};
     if (first == 1)
         instruction.results = decoder.results(decoder.operand(0), type.type, action.elements);

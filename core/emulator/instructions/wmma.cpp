@@ -40,8 +40,7 @@ void addAlignmentCheck(Decoder& decoder, const Address& address, Operand stride,
 class FragmentMover {
 public:
     FragmentMover(Decoder& decoder, const FragmentLayout& layout, const Address& address, Operand stride)
-        : decoder_(decoder), layout_(layout), address_(address), stride_(stride),
-          perRegister_(std::max(4 / layout.elementBytes, 1)) {
+        : decoder_(decoder), layout_(layout), address_(address), perRegister_(std::max(4 / layout.elementBytes, 1)) {
         // Copies, since a load may overwrite the registers that these are in.
         base_ = addSum(decoder, decoder.scope().temporary(), address.base, 0);
         stride_ = addSum(decoder, decoder.scope().temporary(), stride, 0);

@@ -5,8 +5,6 @@ namespace warpdesk::emulator {
 namespace operations {
 namespace {
 
-using AtomicFunction = decltype(AtomicOperation::apply);
-
 template <auto function, typename Value = quint64>
 quint64 atomically(quint64 old, quint64 b, quint64 /*c*/) {
     return toLane(function(fromLane<Value>(old), fromLane<Value>(b)));
@@ -64,7 +62,7 @@ quint32 onAtomicHalves(quint32 old, quint32 b) {
 }
 
 template <Type element>
-AtomicFunction takeHalfFunction(Opcode& opcode) {
+AtomicOperation takeHalfFunction(Opcode& opcode) {
     if (opcode.take("add"))
         return atomically<onAtomicHalves<atomicHalfSum, element>, quint32>;
     if (opcode.take("min"))
@@ -73,7 +71,7 @@ AtomicFunction takeHalfFunction(Opcode& opcode) {
 }
 
 template <typename Integer>
-AtomicFunction takeIntegerFunction(Opcode& opcode) {
+AtomicOperation takeIntegerFunction(Opcode& opcode) {
     if (opcode.take("add"))
         return atomically<wrappedSum>;
     if (opcode.take("min"))
@@ -86,7 +84,7 @@ AtomicFunction takeIntegerFunction(Opcode& opcode) {
 }
 
 template <typename Unsigned>
-AtomicFunction takeBitsFunction(Opcode& opcode) {
+AtomicOperation takeBitsFunction(Opcode& opcode) {
     if (opcode.name() == "atom" && opcode.take("cas"))
         return replacedIfEqual<Unsigned>;
     if (sizeof(Unsigned) == 2)
@@ -100,7 +98,7 @@ AtomicFunction takeBitsFunction(Opcode& opcode) {
     return opcode.take("xor") ? atomically<bitXor> : nullptr;
 }
 
-AtomicFunction takeAtomicFunction(Opcode& opcode, bool isInGlobalMemory) {
+AtomicOperation takeAtomicFunction(Opcode& opcode, bool isInGlobalMemory) {
     if (isHalf(opcode.type()) && !opcode.take("noftz"))
         return nullptr;
     switch (opcode.type()) {
@@ -142,7 +140,7 @@ Result<AtomicOperation> decodeAtomic(std::string_view text, bool isInGlobalMemor
     opcode.takeOneOf({"v2", "v4", "v8"});
     opcode.take("L2::cache_hint");
     WD_TRY(opcode.finish());
-    return AtomicOperation{apply, operandTypeOf(opcode.type()), bitsOf(opcode.type()) / 8};
+    return apply;
 }
 
 } // namespace warpdesk::emulator

@@ -139,7 +139,6 @@ Result<FragmentLayout> takeFragmentLayout(Opcode& opcode) {
     const int columns = role == MatrixRole::A ? shape->k : shape->n;
     FragmentLayout layout{.elementBytes = bitsOf(fragment->type) / 8,
                           .registers = fragment->registers,
-                          .lines = isByRows ? rows : columns,
                           .lineLength = isByRows ? columns : rows};
     for (const auto [row, column] : fragment->cells)
         layout.places.push_back({isByRows ? row : column, isByRows ? column : row});

@@ -60,15 +60,11 @@ struct OperandForm {
 [[nodiscard]] Result<Operation> decodeOperation(std::string_view opcode, std::span<const OperandForm> operands);
 
 /// The new contents of memory for `atom` and `red`; `c` is for `cas`. Vector forms apply it to each element.
-struct AtomicOperation {
-    quint64 (*apply)(quint64 old, quint64 b, quint64 c) = nullptr;
-    OperandType type = OperandType::Int32;
-    int bytes = 0;
-};
+using AtomicOperation = quint64 (*)(quint64 old, quint64 b, quint64 c);
 /// An f32 sum flushes subnormal numbers in global memory alone.
 [[nodiscard]] Result<AtomicOperation> decodeAtomic(std::string_view opcode, bool isInGlobalMemory);
 
-/// Where `wmma.load` and `wmma.store` keep a matrix. Memory has `lines` rows or columns of `lineLength` elements.
+/// Where `wmma.load` and `wmma.store` keep a matrix. A line is a row or a column, as memory has it.
 struct FragmentLayout {
     struct Place {
         int line = 0;
@@ -76,8 +72,7 @@ struct FragmentLayout {
     };
 
     int elementBytes = 0;
-    int registers = 0; ///< Of 32 bits, or of 64 for f64.
-    int lines = 0;
+    int registers = 0;  ///< Of 32 bits, or of 64 for f64.
     int lineLength = 0; ///< The default stride.
     /// By lane, then by register, then by the element within the register, lowest first.
     std::vector<Place> places;

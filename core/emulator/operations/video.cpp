@@ -96,7 +96,6 @@ quint32 scalarVideoWith(ScalarVideo mode, quint32 a, quint32 b, quint32 c) {
         value = saturate(value, 32, core.isResultSigned);
     const qint64 other = extend(c, 32, core.isResultSigned);
     switch (mode.then) {
-
     case ScalarVideo::Then::Min: return static_cast<quint32>(std::min(value, other));
     case ScalarVideo::Then::Max: return static_cast<quint32>(std::max(value, other));
     default: return static_cast<quint32>(value) + c;
