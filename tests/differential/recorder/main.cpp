@@ -2,51 +2,48 @@
 
 #include "core/base/files.h"
 #include "core/native/cuda_driver.h"
+#include "core/native/launch_device.h"
 #include "tests/differential/suites/answers.h"
 #include "tests/support/fixtures.h"
 
 #include <QCoreApplication>
 #include <QDir>
-#include <QScopeGuard>
 
 #include <array>
 
 namespace warpdesk::test::differential {
 namespace {
 
-Result<QList<QByteArray>> runOnGpu(const CudaDriver& driver, CUmodule module, emulator::Launch launch) {
-    CUfunction function = nullptr;
-    WD_TRY(driver.check(driver.cuModuleGetFunction(&function, module, qPrintable(launch.kernel)), "find the kernel"));
-    QList<CUdeviceptr> addresses(launch.parameters.size(), 0);
-    const auto release = qScopeGuard([&] { std::ranges::for_each(addresses, driver.cuMemFree); });
-    QList<void*> arguments;
-    for (auto& [name, bytes, isBuffer] : launch.parameters) {
-        CUdeviceptr& address = addresses[arguments.size()];
-        arguments.append(isBuffer ? static_cast<void*>(&address) : bytes.data());
-        if (!isBuffer)
-            continue;
-        const auto size = static_cast<size_t>(bytes.size());
-        WD_TRY(driver.check(driver.cuMemAlloc(&address, size), "allocate a buffer"));
-        WD_TRY(driver.check(driver.cuMemcpyHtoD(address, bytes.constData(), size), "copy to the GPU"));
+Result<QList<QByteArray>> runOnGpu(native::LaunchDevice& gpu, const QByteArray& cubin, const emulator::Launch& launch) {
+    LoadReport loaded;
+    WD_TRY(gpu.load({.device = DeviceKind::Cuda,
+                     .image = cubin,
+                     .kernel = launch.kernel,
+                     .dynamicSharedBytes = launch.dynamicSharedBytes},
+                    loaded));
+
+    LaunchCall call{.grid = launch.grid, .block = launch.block, .dynamicSharedBytes = launch.dynamicSharedBytes};
+    QList<QByteArray> contents;
+    for (const auto& [name, bytes, isBuffer] : launch.parameters) {
+        call.arguments.append({.kind = isBuffer ? Argument::Kind::Buffer : Argument::Kind::Value, .name = name});
+        contents.append(bytes);
     }
-    const auto u = [](qint64 number) { return static_cast<unsigned>(number); };
-    const CUlaunchConfig shape{u(launch.grid.x),
-                               u(launch.grid.y),
-                               u(launch.grid.z),
-                               u(launch.block.x),
-                               u(launch.block.y),
-                               u(launch.block.z),
-                               u(launch.dynamicSharedBytes)};
-    WD_TRY(driver.check(driver.cuLaunchKernelEx(&shape, function, arguments.data(), nullptr), "launch the kernel"));
-    WD_TRY(driver.check(driver.cuCtxSynchronize(), "finish the kernel"));
-    QList<QByteArray> buffers;
-    for (const auto& [name, bytes, isBuffer] : std::as_const(launch.parameters)) {
-        const CUdeviceptr address = addresses[buffers.size()];
-        QByteArray& buffer = buffers.emplace_back(bytes);
-        if (isBuffer)
-            WD_TRY(driver.check(driver.cuMemcpyDtoH(buffer.data(), address, u(buffer.size())), "copy from the GPU"));
-    }
-    return buffers;
+    LaunchReport report;
+    WD_TRY(gpu.launch({.call = call, .inputs = contents, .onProgress = [](const Progress&) {}}, report));
+    if (!report.findings.isEmpty())
+        return fail(ErrorKind::Rejected, report.findings.first().message);
+    for (qsizetype index = 0; index < contents.size(); ++index)
+        if (report.buffers[index].isChanged)
+            contents[index] = report.buffers[index].bytes;
+    return contents;
+}
+
+Result<QString> nameOfFirstGpu() {
+    const CudaDriver driver = WD_TRY(openCudaDriver());
+    WD_TRY(driver.useGpu(0));
+    std::array<char, 256> name{};
+    WD_TRY(driver.check(driver.cuDeviceGetName(name.data(), name.size(), 0), "name the GPU"));
+    return toString(name.data());
 }
 
 Result<> recordSuite(const QString& name, const QDir& folder, bool wantsValues) {
@@ -55,16 +52,11 @@ Result<> recordSuite(const QString& name, const QDir& folder, bool wantsValues) 
     if (!build.ok())
         return fail(ErrorKind::Rejected, toString(describe(build.diagnostics)));
 
-    const CudaDriver driver = WD_TRY(openCudaDriver());
-    WD_TRY(driver.useGpu(0));
-    std::array<char, 256> card{};
-    WD_TRY(driver.check(driver.cuDeviceGetName(card.data(), card.size(), 0), "name the GPU"));
-    CUmodule module = nullptr;
-    WD_TRY(driver.check(driver.cuModuleLoadDataEx(&module, build.cubin.constData(), 0, nullptr, nullptr),
-                        "load the module"));
-    QByteArray answers = fill("Recorded on %1, assembled by %2.\n", card.data(), build.assembledBy).toUtf8();
+    const std::unique_ptr<native::LaunchDevice> gpu = WD_TRY(native::openCudaDevice(0));
+    const QString card = WD_TRY(nameOfFirstGpu());
+    QByteArray answers = fill("Recorded on %1, assembled by %2.\n", card, build.assembledBy).toUtf8();
     for (const Case& tested : suite.cases) {
-        const Result<QList<QByteArray>> buffers = runOnGpu(driver, module, tested.launch);
+        const Result<QList<QByteArray>> buffers = runOnGpu(*gpu, build.cubin, tested.launch);
         if (!buffers)
             return fail(buffers.error().kind, tested.name + ": " + buffers.error().message);
         answers += answerLine(tested, resultsOf(tested, *buffers), wantsValues);
