@@ -23,6 +23,12 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(disagreement({}, {}, {}), "No answer");
     }
 
+    void aColumnMayStartAtAnyByte() {
+        const Case tested{.name = "a case", .results = {{.kind = "u16", .count = 1}, {.kind = "u32", .count = 1}}};
+        const QByteArray answer = answerLine(tested, QByteArray::fromHex("000000000001"), true).split('\t').first();
+        WD_VERIFY_CONTAINS(disagreement(tested, QByteArray(6, 0), answer), "result 1[0] is 0, on the GPU 1000000");
+    }
+
     void tolerancesHaveAnEnd() {
         for (const Tolerance& tolerance :
              {Tolerance{.absolute = 0x1p-21}, Tolerance{.relative = 0x1p-22}, Tolerance{.units = 2}}) {

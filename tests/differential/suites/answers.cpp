@@ -84,14 +84,15 @@ QString disagreement(const Case& tested, const QByteArray& results, const QByteA
     for (qsizetype place = 0; place < tested.results.size(); ++place) {
         const Column& column = tested.results[place];
         const int bytes = bytesOf(column.kind);
-        for (int index = 0; index < column.count; ++index, offset += bytes) {
-            const quint64 ours = elementAt(results, offset / bytes, bytes);
-            const quint64 theirs = elementAt(recorded, offset / bytes, bytes);
+        for (int index = 0; index < column.count; ++index) {
+            const quint64 ours = elementAt(QByteArrayView(results).sliced(offset), index, bytes);
+            const quint64 theirs = elementAt(QByteArrayView(recorded).sliced(offset), index, bytes);
             if (ours == theirs || (tested.tolerance && isWithin(*tested.tolerance, column.kind, ours, theirs)))
                 continue;
             differences.append(fill("  result %1[%2] is %3, on the GPU %4%5", place, index, QString::number(ours, 16),
                                     QString::number(theirs, 16), operandsAt(tested, index)));
         }
+        offset += qsizetype{column.count} * bytes;
     }
     if (differences.isEmpty())
         return {};

@@ -211,7 +211,7 @@ QByteArray operandValues(const QString& kind, int count, int place, bool isOnlyO
     return values;
 }
 
-quint64 elementAt(const QByteArray& bytes, qsizetype index, int elementBytes) {
+quint64 elementAt(QByteArrayView bytes, qsizetype index, int elementBytes) {
     quint64 value = 0;
     std::memcpy(&value, bytes.constData() + index * elementBytes, static_cast<std::size_t>(elementBytes));
     return value;

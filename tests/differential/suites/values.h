@@ -16,6 +16,6 @@ namespace warpdesk::test::differential {
 /// the first two operands, and at least half of them are random.
 [[nodiscard]] QByteArray operandValues(const QString& kind, int count, int place, bool isOnlyOperand);
 
-[[nodiscard]] quint64 elementAt(const QByteArray& bytes, qsizetype index, int elementBytes);
+[[nodiscard]] quint64 elementAt(QByteArrayView bytes, qsizetype index, int elementBytes);
 
 } // namespace warpdesk::test::differential
