@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/emulator/decode/expression.h"
+#include "core/emulator/decode/lists.h"
 #include "core/emulator/decode/opcode.h"
 #include "core/emulator/decode/scope.h"
 
@@ -67,8 +68,5 @@ private:
     bool guardIsNegated_ = false;
     QString refusal_;
 };
-
-/// PTX text for a message, cut short if it is long.
-[[nodiscard]] QString excerpt(std::string_view text);
 
 } // namespace warpdesk::emulator
