@@ -1,8 +1,8 @@
 #include "core/compile/assembler.h"
+#include "core/compile/worker_call.h"
 #include "core/device/survey.h"
 #include "core/ptx/module.h"
 
-#include <QElapsedTimer>
 #include <QtEndian>
 
 namespace warpdesk {
@@ -83,23 +83,15 @@ QString JitSymbol::valueText() const {
 Result<Assembly> assembleWithDriver(const QByteArray& image, const JitOptions& options, int gpu, WorkerPool& workers,
                                     const RunLimits& limits, Log& log) {
     WD_TRY(checkJitOptions(options));
-    QElapsedTimer clock;
-    clock.start();
-    auto report = workers.lease(cudaDeviceId(gpu))->call(jitCall(image, options, gpu), limits, Worker::OnStop::Abandon);
-    log.append(
-        {"Driver JIT",
-         describeCall(options),
-         {},
-         report ? QStringList{report->codeName, report->errorLog, report->infoLog}.join('\n') : report.error().message,
-         secondsOf(clock)});
-    if (!report)
-        return tl::unexpected(report.error());
+    JitReport report = WD_TRY(callLogged({"Driver JIT", describeCall(options)}, workers, cudaDeviceId(gpu),
+                                         jitCall(image, options, gpu), limits, log));
+    log.last().output = QStringList{report.codeName, report.errorLog, report.infoLog}.join('\n');
 
-    const AssemblerLog parsed = parseAssemblerLog(report->errorLog + '\n' + report->infoLog);
-    Assembly assembly{report->code == 0, std::exchange(report->cubin, {}), parsed.kernels, parsed.diagnostics, *report};
+    const AssemblerLog parsed = parseAssemblerLog(report.errorLog + '\n' + report.infoLog);
+    Assembly assembly{report.code == 0, std::exchange(report.cubin, {}), parsed.kernels, parsed.diagnostics, report};
     if (!assembly.ok && !hasErrors(assembly.diagnostics))
-        assembly.diagnostics.append({.message = fill("%1: %2", report->codeName, report->codeText)});
-    if (assembly.ok && assembly.cubin.isEmpty() && !report->kernels.isEmpty())
+        assembly.diagnostics.append({.message = fill("%1: %2", report.codeName, report.codeText)});
+    if (assembly.ok && assembly.cubin.isEmpty() && !report.kernels.isEmpty())
         assembly.diagnostics.append(
             {.severity = Severity::Note,
              .message = "There is no SASS or cubin: the driver does not hand out the code that it loaded.",

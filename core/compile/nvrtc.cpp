@@ -1,9 +1,9 @@
 #include "core/base/stage_cache.h"
 #include "core/compile/front_end.h"
 #include "core/compile/nvrtc_call.h"
+#include "core/compile/worker_call.h"
 
 #include <QDir>
-#include <QElapsedTimer>
 #include <QRegularExpression>
 
 namespace warpdesk {
@@ -58,17 +58,16 @@ Result<Translation> translateWithNvrtc(const SourceRequest& request, const Toolk
     if (expectEdits && request.source.isComplete && !request.flags.readsOtherFiles)
         requestPrecompiledHeader(call);
 
-    QElapsedTimer clock;
-    clock.start();
-    const auto reply = workers.lease(toolkit.nvrtcLibrary)->call(call, stage.limits, Worker::OnStop::Abandon);
-    const Command shown{"nvrtcCompileProgram",
-                        QStringList{call.files.first().name} + (reply ? reply->options : call.options)};
-    log.append({"NVRTC", toString(shown), {}, reply ? toString(reply->log) : reply.error().message, secondsOf(clock)});
-    if (!reply)
-        return tl::unexpected(reply.error());
+    const auto shown = [&](const QStringList& options) {
+        return toString(Command{"nvrtcCompileProgram", QStringList{call.files.first().name} + options});
+    };
+    const NvrtcCall::Reply reply =
+        WD_TRY(callLogged({"NVRTC", shown(call.options)}, workers, toolkit.nvrtcLibrary, call, stage.limits, log));
+    log.last().command = shown(reply.options);
+    log.last().output = toString(reply.log);
 
     Translation translation =
-        WD_TRY(finishTranslation("NVRTC", {reply->status, reply->log}, reply->ptx, request.source, log.last()));
+        WD_TRY(finishTranslation("NVRTC", {reply.status, reply.log}, reply.ptx, request.source, log.last()));
     for (Diagnostic& diagnostic : translation.diagnostics)
         if (diagnostic.message.contains("cannot open source file") ||
             diagnostic.message.contains("host functions are not allowed"))

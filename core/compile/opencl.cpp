@@ -1,10 +1,10 @@
 #include "core/compile/opencl.h"
 
 #include "core/compile/front_end_log.h"
+#include "core/compile/worker_call.h"
 #include "core/device/survey.h"
 #include "core/ptx/module.h"
 
-#include <QElapsedTimer>
 #include <QRegularExpression>
 
 namespace warpdesk {
@@ -41,28 +41,21 @@ Result<OpenClBuildCall> openClBuildCall(const StagedSource& source, const Compil
 Result<OpenClProgram> buildOpenCl(const StagedSource& source, const CompileOptions& options, int device,
                                   WorkerPool& workers, const RunLimits& limits, Log& log) {
     const OpenClBuildCall call = WD_TRY(openClBuildCall(source, options, device));
-    QElapsedTimer clock;
-    clock.start();
-    const auto reply = workers.lease(openClDeviceId(device))->call(call, limits, Worker::OnStop::Abandon);
-    log.append({"OpenCL",
-                "clBuildProgram " + call.options,
-                {},
-                reply ? source.restorePaths(reply->log) : reply.error().message,
-                secondsOf(clock)});
-    if (!reply)
-        return tl::unexpected(reply.error());
+    const OpenClBuildCall::Reply reply = WD_TRY(
+        callLogged({"OpenCL", "clBuildProgram " + call.options}, workers, openClDeviceId(device), call, limits, log));
+    log.last().output = source.restorePaths(reply.log);
 
     const qsizetype addedLines = call.files.first().text.count('\n') - source.files.first().text.count('\n');
-    const QString messages = normalisedOpenClLog(reply->log, source.files.first().name, addedLines);
-    OpenClProgram program{reply->ok, {}, reply->kernels};
+    const QString messages = normalisedOpenClLog(reply.log, source.files.first().name, addedLines);
+    OpenClProgram program{reply.ok, {}, reply.kernels};
     // PoCL repeats the preprocessor's warnings.
     for (const Diagnostic& diagnostic : parseFrontEndLog(messages))
         if (!program.diagnostics.contains(diagnostic))
             program.diagnostics.append(diagnostic);
     if (!program.ok && !hasErrors(program.diagnostics))
-        program.diagnostics.append({.message = "The OpenCL build failed: " + reply->log.trimmed()});
+        program.diagnostics.append({.message = "The OpenCL build failed: " + reply.log.trimmed()});
     source.restore(program.diagnostics);
-    if (const QByteArray text(reply->binary.constData()); ptx::parse(text).header.version)
+    if (const QByteArray text(reply.binary.constData()); ptx::parse(text).header.version)
         program.ptx = text;
     return program;
 }
