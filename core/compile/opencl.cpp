@@ -7,20 +7,26 @@
 
 #include <QRegularExpression>
 
+#include <unordered_set>
+
 namespace warpdesk {
 namespace {
 
 /// Brings a device's log into the form of the other compilers'. `addedLines` stand before the user's first line.
-QString normalisedOpenClLog(QString log, const QString& name, qsizetype addedLines) {
+QString normalisedOpenClLog(const QString& log, const QString& name, qsizetype addedLines) {
     // PoCL puts the severity before the place.
     static const QRegularExpression severityFirst(R"(^(error|warning): (.*?:\d+:\d+)(?: <.*?>)?: )",
                                                   QRegularExpression::MultilineOption);
     // NVIDIA's compiler ignores #line.
     static const QRegularExpression physicalLine(R"(<kernel>:(\d+))");
-    for (auto match = physicalLine.match(log); match.hasMatch(); match = physicalLine.match(log))
-        log.replace(match.capturedStart(), match.capturedLength(),
-                    fill("%1:%2", name, std::max<qint64>(0, match.captured(1).toLongLong() - addedLines)));
-    return log.replace(severityFirst, R"(\2: \1: )");
+    QString moved;
+    qsizetype copied = 0;
+    for (const auto& match : physicalLine.globalMatch(log)) {
+        moved += log.sliced(copied, match.capturedStart() - copied) +
+                 fill("%1:%2", name, std::max<qint64>(0, match.captured(1).toLongLong() - addedLines));
+        copied = match.capturedEnd();
+    }
+    return moved.append(log.sliced(copied)).replace(severityFirst, R"(\2: \1: )");
 }
 
 } // namespace
@@ -49,8 +55,9 @@ Result<OpenClProgram> buildOpenCl(const StagedSource& source, const CompileOptio
     const QString messages = normalisedOpenClLog(reply.log, source.files.first().name, addedLines);
     OpenClProgram program{reply.ok, {}, reply.kernels};
     // PoCL repeats the preprocessor's warnings.
+    std::unordered_set<QString> seen;
     for (const Diagnostic& diagnostic : parseFrontEndLog(messages))
-        if (!program.diagnostics.contains(diagnostic))
+        if (seen.insert(toString(diagnostic)).second)
             program.diagnostics.append(diagnostic);
     if (!program.ok && !hasErrors(program.diagnostics))
         program.diagnostics.append({.message = "The OpenCL build failed: " + reply.log.trimmed()});
