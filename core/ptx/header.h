@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ptx/clean_text.h"
 #include "core/ptx/edit.h"
 #include "core/ptx/module.h"
 
@@ -12,11 +13,5 @@ namespace warpdesk::ptx {
 /// Changes the given values of an existing header, and nothing else on their lines.
 [[nodiscard]] QList<Edit> changeHeader(const Module& module, const std::optional<Version>& version,
                                        std::optional<Architecture> target);
-
-[[nodiscard]] bool isAscii(QByteArrayView text);
-
-/// Replaces what ptxas and the driver refuse although it means nothing: a final NUL, and bytes above ASCII in
-/// comments and strings. No line moves.
-[[nodiscard]] QList<Edit> cleanText(const QByteArray& text);
 
 } // namespace warpdesk::ptx

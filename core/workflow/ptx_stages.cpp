@@ -1,7 +1,7 @@
 #include "core/workflow/ptx_stages.h"
 
 #include "core/base/demangle.h"
-#include "core/ptx/header.h"
+#include "core/ptx/clean_text.h"
 #include "core/ptx/lint.h"
 #include "core/ptx/source_map.h"
 
