@@ -2,6 +2,7 @@
 #include "core/compile/front_end.h"
 #include "core/compile/nvrtc_call.h"
 #include "core/compile/worker_call.h"
+#include "core/ptx/module.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -13,10 +14,11 @@ namespace {
 qsizetype endOfLeadingIncludes(const QByteArray& text) {
     static const QRegularExpression item(
         R"(\G(?:\s+|//[^\n]*|/\*[\s\S]*?\*/|#[ \t]*(\w*)(?:/\*[\s\S]*?\*/|\\\r?\n|[^\n])*+\n))");
+    constexpr qsizetype searchedBytes = 65536;
     qsizetype end = 0;
     int depth = 0;
     bool sawInclude = false;
-    for (const auto& match : item.globalMatch(QString::fromLatin1(text.left(1 << 16)))) {
+    for (const auto& match : item.globalMatch(QString::fromLatin1(text.left(searchedBytes)))) {
         const QStringView directive = match.capturedView(1);
         depth += directive.startsWith(u"if") ? 1 : directive == u"endif" ? -1 : 0;
         sawInclude |= directive == u"include";
@@ -26,14 +28,22 @@ qsizetype endOfLeadingIncludes(const QByteArray& text) {
     return end;
 }
 
-/// Ends the precompiled header after the includes, so that editing a #define below them does not rebuild it.
+/// What makes __FILE__ give the user's path from that line on. NVRTC would take a relative one from its own folder.
+QByteArray lineDirective(const StagedFile& file, qsizetype line) {
+    // A line end in a path would tear the messages apart, and a generated file has no other name.
+    const bool isNamed = !file.path.contains('\n') && file.path != file.name;
+    return fill("#line %1 \"%2\"\n", line, ptx::escapeString((isNamed ? file.absolutePath() : file.name).toUtf8()))
+        .toUtf8();
+}
+
+/// Ends the precompiled header after the includes, so that editing a #define below them does not rebuild it. No #line
+/// may come before that end.
 void requestPrecompiledHeader(NvrtcCall& call) {
-    QByteArray& text = call.files.first().text;
-    const qsizetype end = endOfLeadingIncludes(text);
-    const QByteArray prefix = text.first(end);
-    const QCborArray inputs{prefix, call.files.first().name, toCbor(call.files.mid(1)), toCbor(call.options)};
+    StagedFile& source = call.files.first();
+    const QByteArray prefix = source.text.first(endOfLeadingIncludes(source.text));
+    const QCborArray inputs{prefix, source.name, toCbor(call.files.mid(1)), toCbor(call.options)};
     call.precompiledKey = digest(inputs.toCborValue().toCbor()).toHex();
-    text.insert(end, "#pragma nv_hdrstop\n#line " + QByteArray::number(prefix.count('\n') + 1) + '\n');
+    source.text.insert(prefix.size(), "#pragma nv_hdrstop\n" + lineDirective(source, prefix.count('\n') + 1));
 }
 
 } // namespace
@@ -55,7 +65,10 @@ Result<Translation> translateWithNvrtc(const SourceRequest& request, const Toolk
         call.options.append("-D" + macro);
     for (const QString& folder : request.source.folders + toolkit.includeFolders)
         call.options.append("-I" + QDir(folder).absolutePath());
-    if (expectEdits && request.source.isComplete && !request.flags.readsOtherFiles)
+    const bool precompiles = expectEdits && request.source.isComplete && !request.flags.readsOtherFiles;
+    for (qsizetype index = precompiles ? 1 : 0; index < call.files.size(); ++index)
+        call.files[index].text.prepend(lineDirective(call.files[index], 1));
+    if (precompiles)
         requestPrecompiledHeader(call);
 
     const auto shown = [&](const QStringList& options) {

@@ -8,6 +8,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <climits>
 
 namespace warpdesk {
 namespace {
@@ -116,6 +117,10 @@ const QRegularExpression& stagedName() {
 
 } // namespace
 
+QString StagedFile::absolutePath() const {
+    return QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+}
+
 Result<QStringList> StagedSource::writeTo(const ScratchFolder& scratch) const {
     for (const StagedFile& file : files)
         WD_TRY(scratch.write(file.name, file.text));
@@ -151,8 +156,10 @@ QString StagedSource::restorePaths(const QString& text) const {
 }
 
 QString StagedSource::userPath(const QString& compilersPath) const {
-    const qsizetype start = compilersPath.lastIndexOf(stagedName());
-    return QDir::cleanPath(restorePaths(compilersPath.mid(start)));
+    if (const qsizetype start = compilersPath.lastIndexOf(stagedName()); start >= 0)
+        return QDir::cleanPath(restorePaths(compilersPath.sliced(start)));
+    const auto file = std::ranges::find(files, compilersPath, &StagedFile::absolutePath);
+    return QDir::cleanPath(file == files.end() ? compilersPath : file->path);
 }
 
 QByteArray StagedSource::restorePtx(const QByteArray& ptx) const {
@@ -162,7 +169,7 @@ QByteArray StagedSource::restorePtx(const QByteArray& ptx) const {
     for (const ptx::FileDirective& file : module.files) {
         // clang writes the folder and the name as two strings.
         static const QRegularExpression second(R"(\A"[ \t]+"([^"]*))");
-        const auto name = second.match(QString::fromLatin1(module.text.mid(file.path.end, 4096)));
+        const auto name = second.match(QString::fromLatin1(module.text.mid(file.path.end, PATH_MAX)));
         const QString path = name.hasMatch() ? QDir(module.path(file)).filePath(name.captured(1)) : module.path(file);
         edits.append({{file.path.begin, file.path.end + static_cast<int>(name.capturedLength())},
                       ptx::escapeString(userPath(path).toUtf8())});

@@ -15,6 +15,8 @@ struct StagedFile {
     QString path; ///< The user's.
     QByteArray text;
     WD_FIELDS(name, path, text)
+
+    [[nodiscard]] QString absolutePath() const;
 };
 
 /// A source and the user's headers that it reaches, as the compilers get them: decoded, with unsaved edits, and with
@@ -33,6 +35,7 @@ struct StagedSource {
     /// them.
     [[nodiscard]] QStringList fileMacroFlags() const;
 
+    /// The path as the user gave it, for a staged name or the absolute path of a staged file.
     [[nodiscard]] QString userPath(const QString& compilersPath) const;
     [[nodiscard]] QString restorePaths(const QString& text) const;
     /// Rewrites the ".file" directives.

@@ -1,6 +1,7 @@
 #include "core/ptx/source_map.h"
 #include "tests/support/builds.h"
 
+#include <QDir>
 #include <QStringEncoder>
 
 namespace warpdesk::test {
@@ -46,15 +47,29 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(build.ptx(), "7013");
     }
 
+    void theFileMacroGivesTheUsersPath_data() { addCompilerRows(); }
     void theFileMacroGivesTheUsersPath() {
+        QFETCH(Compiler, compiler);
         const Files files;
         const QString header = files.write("a \"$(b)\"/size.h", "constexpr int header = sizeof(__FILE__);\n");
         const QString source =
             files.write("a \"$(b)\"/kernel.cu",
                         "#include \"size.h\"\n__global__ void k(int* p) { *p = 1000 * header + sizeof(__FILE__); }\n");
-        for (const Compiler compiler : {Compiler::Nvcc, Compiler::Clang})
-            WD_VERIFY_CONTAINS(buildFile(source, {.compiler = compiler}).ptx(),
-                               QByteArray::number(1000 * (header.size() + 1) + source.size() + 1));
+        WD_VERIFY_CONTAINS(buildFile(source, {.compiler = compiler}).ptx(),
+                           QByteArray::number(1000 * (header.size() + 1) + source.size() + 1));
+    }
+
+    void aRelativePathStaysAsItWasGiven_data() { addCompilerRows(); }
+    void aRelativePathStaysAsItWasGiven() {
+        QFETCH(Compiler, compiler);
+        const Files files;
+        const QString source = QDir::current().relativeFilePath(
+            files.write("k.cu", "#warning careful\n__global__ void k(int* p) { *p = 1; }\n"));
+        const Build build = buildFile(source, {.compiler = compiler});
+        WD_VERIFY_BUILT(build);
+        QCOMPARE(build.diagnostics.value(0).file, source);
+        QCOMPARE(build.diagnostics.value(0).line, 1);
+        QVERIFY(ptx::SourceMap(*build.module).hasCodeFor({source, 2}));
     }
 
     void whatIsNotTextIsRefused() {

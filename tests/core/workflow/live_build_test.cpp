@@ -97,6 +97,15 @@ private Q_SLOTS:
         }
     }
 
+    void previewGivesTheFileMacroTheUsersPaths() {
+        const Files files;
+        const QString header = files.write("size.h", "constexpr int header = sizeof(__FILE__);\n");
+        const QString path = files.path("kernel.cu");
+        const Build preview = previewOf(requestFor(
+            path, "#include \"size.h\"\n__global__ void k(int* p) { *p = 1000 * header + sizeof(__FILE__); }\n"));
+        WD_VERIFY_CONTAINS(preview.ptx(), QByteArray::number(1000 * (header.size() + 1) + path.size() + 1));
+    }
+
     void nvccHasTheLastWord() {
         const QList<Build> states = statesOf(requestFor("/k.cu", "__global__ void k() {}"));
         QVERIFY(states.size() >= 2);
