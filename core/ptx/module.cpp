@@ -170,6 +170,10 @@ Module parse(QByteArray text) {
     return module;
 }
 
+std::shared_ptr<const Module> parseShared(QByteArray text) {
+    return std::make_shared<const Module>(parse(std::move(text)));
+}
+
 QByteArray escapeString(QByteArrayView bytes) {
     QByteArray escaped;
     for (const char byte : bytes) {

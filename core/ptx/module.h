@@ -6,6 +6,8 @@
 
 #include <QStringList>
 
+#include <memory>
+
 namespace warpdesk::ptx {
 
 struct Header {
@@ -70,6 +72,7 @@ struct Module {
 };
 
 [[nodiscard]] Module parse(QByteArray text);
+[[nodiscard]] std::shared_ptr<const Module> parseShared(QByteArray text);
 
 /// Spells any bytes inside a PTX string, which must be ASCII and cannot hold a quote.
 [[nodiscard]] QByteArray escapeString(QByteArrayView bytes);

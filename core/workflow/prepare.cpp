@@ -1,3 +1,4 @@
+#include "core/workflow/ptx_stages.h"
 #include "core/workflow/target_build.h"
 #include "core/workflow/targets.h"
 
@@ -32,9 +33,8 @@ QList<PreparedRequest::Target> targetsFor(const PreparedRequest& prepared, const
     const BuildOptions& options = prepared.request.options;
     if (prepared.language == Language::OpenCl)
         return {{}};
-    if (prepared.language == Language::Ptx)
-        if (const ptx::Header header = ptx::parse(prepared.request.text).header; header.target)
-            return targetsForPtx(header, prepared, environment);
+    if (prepared.module && prepared.module->header.target)
+        return targetsForPtx(prepared.module->header, prepared, environment);
     QList<PreparedRequest::Target> targets;
     for (const Architecture architecture : options.architectures.isEmpty()
                                                ? QList{defaultArchitecture(prepared.toolkit, environment)}
@@ -56,7 +56,9 @@ PreparedRequest prepare(const BuildRequest& request, const Environment& environm
     else
         prepared.problem = flags.error();
 
-    if (prepared.language != Language::Ptx)
+    if (prepared.language == Language::Ptx)
+        prepared.module = ptx::parseShared(cleanPtx(request, prepared.savedTextWarnings));
+    else
         prepared.source = stageSource(request.path, request.text, prepared.flags.includeFolders, request.unsaved,
                                       prepared.toolkit ? prepared.toolkit->includeFolders : QStringList());
     prepared.targets = targetsFor(prepared, environment);

@@ -45,14 +45,15 @@ QByteArray cleanPtx(const BuildRequest& request, Diagnostics& diagnostics) {
     return ptx::applyEdits(request.text, edits);
 }
 
-bool tuneInto(Build& build, ptx::Module module, const TuningPlan& plan) {
+bool tuneBuild(Build& build, const TuningPlan& plan) {
     QElapsedTimer clock;
     clock.start();
-    const ptx::TuningOutcome outcome = ptx::tune(module, plan);
+    const ptx::TuningOutcome outcome = ptx::tune(*build.module, plan);
     if (!outcome.edits.isEmpty())
-        module = ptx::parse(ptx::applyEdits(module.text, outcome.edits, &build.ptxLines));
+        build.module = ptx::parseShared(ptx::applyEdits(build.ptx(), outcome.edits, &build.ptxLines));
     build.diagnostics += outcome.diagnostics;
 
+    const ptx::Module& module = *build.module;
     QStringList report;
     for (auto tuning = outcome.entries.begin(); const ptx::Function* entry : module.entries()) {
         const QString name = module.string(entry->name);
@@ -64,7 +65,6 @@ bool tuneInto(Build& build, ptx::Module module, const TuningPlan& plan) {
     }
     if (!report.isEmpty())
         build.log.append({.title = "Tuning", .output = report.join('\n'), .seconds = secondsOf(clock)});
-    build.module = std::make_shared<const ptx::Module>(std::move(module));
     if (hasErrors(outcome.diagnostics))
         build.failure =
             outcome.diagnostics.first().code == "unknown-kernel" ? ErrorKind::BadInput : ErrorKind::Rejected;
@@ -103,10 +103,10 @@ void placeDiagnostics(Build& build) {
 }
 
 Build tunePtx(const BuildRequest& request) {
-    Build build{.file = request.path, .isFinished = true};
+    Build build{.file = request.path, .isFinished = true, .module = ptx::parseShared(request.text)};
     // Only the warnings are wanted: comments stay as their author wrote them.
     std::ignore = cleanPtx(request, build.diagnostics);
-    const bool isTuned = tuneInto(build, ptx::parse(request.text), request.options.tuning);
+    const bool isTuned = tuneBuild(build, request.options.tuning);
     if (build.module->endsInsideBlock)
         build.fail({ErrorKind::BadInput, "The PTX ends inside a block.",
                     "The file is cut short, or a closing brace is missing."});

@@ -27,8 +27,8 @@ public:
         if (prepared_.language == Language::OpenCl)
             return buildOnOpenClDevice();
         build_.architecture = target_.architecture;
-        ptx::Module module = WD_TRY(prepared_.language == Language::Ptx ? readPtx() : translate());
-        if (!build_.ok() || !tuneInto(build_, std::move(module), options_.tuning))
+        WD_TRY(prepared_.language == Language::Ptx ? takePtxFile() : translate());
+        if (!build_.ok() || !tuneBuild(build_, options_.tuning))
             return {};
         noteMissingKernels();
         const bool willAssemble = options_.assembler == Assembler::Jit || !noteWhyNotAssembled();
@@ -56,7 +56,7 @@ private:
         return isKnown && options_.keepFolder.isEmpty() ? cache.get(input, build_.log, compute) : compute(build_.log);
     }
 
-    Result<ptx::Module> translate() {
+    Result<> translate() {
         const auto& clang = context_.environment.toolchain.clang;
         const FrontEndChoice choice =
             WD_TRY(chooseFrontEnd(target_.architecture, target_.platform, options_.compiler, prepared_.toolkit, clang));
@@ -85,16 +85,21 @@ private:
         build_.diagnostics += translation.diagnostics;
         if (translation.ptx.isEmpty())
             build_.failure = ErrorKind::Rejected;
-        return ptx::parse(translation.ptx);
+        else
+            build_.module = ptx::parseShared(translation.ptx);
+        return {};
     }
 
-    Result<ptx::Module> readPtx() {
-        ptx::Module module = ptx::parse(cleanPtx(prepared_.request, build_.diagnostics));
+    Result<> takePtxFile() {
+        const ptx::Module& module = *prepared_.module;
+        build_.diagnostics += prepared_.savedTextWarnings;
         const bool hasHeader = module.header.exists();
         if (module.header.target && target_.platform == Platform::X64 && options_.platforms.contains(Platform::X86))
             note("platform", "This PTX is built for x64 only: its own header decides the platform.");
-        if (hasHeader && !options_.retarget)
-            return module;
+        if (hasHeader && !options_.retarget) {
+            build_.module = prepared_.module;
+            return {};
+        }
         const Version version = WD_TRY(selectPtxVersion(target_.architecture,
                                                         prepared_.toolkit ? prepared_.toolkit->newestPtx : std::nullopt,
                                                         context_.environment.driverPtx()));
@@ -102,8 +107,8 @@ private:
                             hasHeader ? "a changed" : "an added", version, target_.architecture));
         const auto edits = hasHeader ? ptx::changeHeader(module, version, target_.architecture)
                                      : ptx::addHeader(module, version, target_.architecture, target_.platform);
-        addedHeader_ = !hasHeader;
-        return ptx::parse(ptx::applyEdits(module.text, edits, &build_.ptxLines));
+        build_.module = ptx::parseShared(ptx::applyEdits(module.text, edits, &build_.ptxLines));
+        return {};
     }
 
     void noteMissingKernels() {
@@ -127,7 +132,7 @@ private:
 
     /// True if the build ends with its PTX, which is a success.
     bool noteWhyNotAssembled() {
-        if (prepared_.language == Language::Ptx && !addedHeader_)
+        if (prepared_.module && prepared_.module->header.exists())
             return false;
         const auto& toolkit = prepared_.toolkit;
         const QString by = build_.translatedBy.isEmpty() ? QString() : ", from " + build_.translatedBy;
@@ -211,7 +216,7 @@ private:
         if (!program.ok)
             build_.failure = ErrorKind::Rejected;
         if (!program.ptx.isEmpty())
-            build_.module = std::make_shared<const ptx::Module>(ptx::parse(program.ptx));
+            build_.module = ptx::parseShared(program.ptx);
         for (const OpenClKernel& kernel : program.kernels)
             build_.kernels.append({.name = kernel.name, .demangled = kernel.name, .openCl = kernel});
         return {};
@@ -223,7 +228,6 @@ private:
     const BuildContext& context_;
     StageRun stage_;
     Build& build_;
-    bool addedHeader_ = false;
 };
 
 } // namespace

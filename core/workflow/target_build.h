@@ -12,8 +12,10 @@ struct PreparedRequest {
     Language language = Language::Cuda;
     Result<Toolkit> toolkit;
     ToolFlags flags;
-    StagedSource source;
-    std::optional<Error> problem; ///< Why none of its targets can be built.
+    StagedSource source;                       ///< Of CUDA C++ or OpenCL C.
+    std::shared_ptr<const ptx::Module> module; ///< Of a PTX file, as ptxas takes it.
+    Diagnostics savedTextWarnings;             ///< What had to be cleaned for that.
+    std::optional<Error> problem;              ///< Why none of its targets can be built.
 
     struct Target {
         Architecture architecture;

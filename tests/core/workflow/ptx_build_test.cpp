@@ -48,6 +48,18 @@ private Q_SLOTS:
         QCOMPARE(buildText("k.ptx", ptxHeader + entry_, {{{80}}}).failure, ErrorKind::Rejected);
     }
 
+    void targetsShareOneParse() {
+        Pipeline pipeline;
+        const QByteArray text = ".version 8.0\n.target sm_80\n.address_size 64\n// café\n" + entry_;
+        const QList<Build> builds = buildAll({{"k.ptx", text, false, {}, {{{80}, {90}}}}}, {realTools(), pipeline});
+        QCOMPARE(builds.size(), 2);
+        QVERIFY(builds[0].module == builds[1].module);
+        for (const Build& build : builds) {
+            WD_VERIFY_BUILT(build);
+            QCOMPARE(withCode(build.diagnostics, "refused-as-saved").line, 4);
+        }
+    }
+
     void whatPtxasRefusesAsSavedBuildsWithAWarning() {
         const QByteArray clean = ptxHeader + entry_;
         QVERIFY(buildText("k.ptx", clean).diagnostics.isEmpty());
