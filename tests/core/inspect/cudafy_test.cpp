@@ -45,6 +45,18 @@ private Q_SLOTS:
         }
     }
 
+    void readsPastAnyNesting() {
+        const auto nested = [](const QByteArray& name, const QByteArray& text) {
+            constexpr int depth = 200'000;
+            return QByteArray('<' + name + '>').repeated(depth) + text + QByteArray("</" + name + '>').repeated(depth);
+        };
+        const Files files;
+        const CudafyModule module =
+            must(readCudafy(files.write("m.cdfy", "<CudafyModule>" + nested("CudafyModule", {}) + "<CudaSourceCode>" +
+                                                      nested("a", "c3Jj") + "</CudaSourceCode></CudafyModule>")));
+        QCOMPARE(module.sources.value(0).text, "src");
+    }
+
     void explainsDamage() {
         const Files files;
         const auto errorOf = [&](const QByteArray& text) {
