@@ -66,7 +66,7 @@ Result<Translation> translateWithClang(const SourceRequest& request, const Clang
 
     const ProcessResult result =
         WD_TRY(runLogged("clang", {clang.program, arguments, scratch.path()}, stage.limits, log));
-    const QByteArray ptx = readFile(scratch.filePath("warpdesk.ptx")).value_or(QByteArray());
+    const QByteArray ptx = WD_TRY(readToolOutput(scratch, "warpdesk.ptx"));
     Translation translation = WD_TRY(finishTranslation("clang", result, ptx, source, log.last()));
     explainPrelude(translation.diagnostics);
     return translation;

@@ -1,8 +1,16 @@
 #include "core/compile/front_end.h"
 
+#include "core/base/files.h"
 #include "core/compile/front_end_log.h"
 
+#include <QFileInfo>
+
 namespace warpdesk {
+
+Result<QByteArray> readToolOutput(const ScratchFolder& scratch, const QString& name) {
+    const QString path = scratch.filePath(name);
+    return QFileInfo::exists(path) ? readFile(path) : Result<QByteArray>(QByteArray());
+}
 
 Result<Translation> finishTranslation(const QString& tool, const ProcessResult& result, const QByteArray& ptx,
                                       const StagedSource& source, LogEntry& entry) {

@@ -21,6 +21,9 @@ struct StageRun {
     QString keepFolder; ///< If set, the stage's files are left in a new folder there.
 };
 
+/// What a tool wrote to that file; empty if it wrote none.
+[[nodiscard]] Result<QByteArray> readToolOutput(const ScratchFolder& scratch, const QString& name);
+
 struct Translation {
     QByteArray ptx; ///< Empty if the source does not compile.
     Diagnostics diagnostics;

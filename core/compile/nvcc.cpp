@@ -1,4 +1,3 @@
-#include "core/base/files.h"
 #include "core/base/stage_cache.h"
 #include "core/compile/front_end.h"
 #include "core/toolchain/nvcc_shell.h"
@@ -59,7 +58,7 @@ Result<Translation> runNvcc(const SourceRequest& request, const Toolkit& toolkit
     // nvcc's own temporary files go where we clean up after a stop, and its messages stay in English.
     const Command command{toolkit.nvcc, arguments, scratch.path(), {{"TMPDIR", "."}, {"LC_ALL", "C"}}};
     ProcessResult result = WD_TRY(runLogged("nvcc", command, stage.limits, log));
-    const QByteArray ptx = withSteadyNames(readFile(scratch.filePath("warpdesk.ptx")).value_or(QByteArray()), pathHash);
+    const QByteArray ptx = withSteadyNames(WD_TRY(readToolOutput(scratch, "warpdesk.ptx")), pathHash);
     // From sm_90 on, nvcc has ptxas check the finished PTX. Our own assembler stage repeats that, with source lines.
     if (const qsizetype check = ('\n' + result.errors).indexOf("\nptxas "); check >= 0 && !ptx.isEmpty()) {
         result.errors.truncate(check);

@@ -1,4 +1,3 @@
-#include "core/base/files.h"
 #include "core/compile/assembler.h"
 
 namespace warpdesk {
@@ -19,10 +18,10 @@ Result<Assembly> assembleWithPtxas(const QByteArray& ptx, Architecture architect
     const AssemblerLog parsed = parseAssemblerLog(result.messages());
     if (result.exitCode != 0 && hasErrors(parsed.diagnostics))
         return Assembly{.diagnostics = parsed.diagnostics};
-    const auto cubin = readFile(scratch.filePath("module.cubin"));
-    if (result.exitCode != 0 || !cubin)
+    const QByteArray cubin = WD_TRY(readToolOutput(scratch, "module.cubin"));
+    if (result.exitCode != 0 || cubin.isEmpty())
         return tl::unexpected(crashError("ptxas", {.code = result.exitCode}, result.errors));
-    return Assembly{true, *cubin, parsed.kernels, parsed.diagnostics};
+    return Assembly{true, cubin, parsed.kernels, parsed.diagnostics};
 }
 
 } // namespace warpdesk

@@ -173,6 +173,16 @@ private Q_SLOTS:
         QTRY_VERIFY(!nvcc.anyRuns());
     }
 
+    void ptxPastTheLimitIsRefusedAsSuch() {
+        const Files files;
+        const QString nvcc = files.write("nvcc", "#!/bin/sh\ntruncate -s 513M warpdesk.ptx\n");
+        QVERIFY(QFile::setPermissions(nvcc, QFile::ReadOwner | QFile::ExeOwner));
+        const Build build =
+            buildAll({requestFor("/k.cu", "__global__ void huge() {}")}, {withNvcc(nvcc), pipeline_}).first();
+        QCOMPARE(build.failure, ErrorKind::BadInput);
+        WD_VERIFY_CONTAINS(build.diagnostics.first().message, "past the limit of 512 MiB");
+    }
+
     void eachFileAndTargetHasItsOwnResult() {
         const BuildOptions options{.architectures = {{75}, {90}}, .compiler = Compiler::Nvrtc};
         const QByteArray newOnly = "static_assert(__CUDA_ARCH__ >= 900);\n__global__ void k() {}";
