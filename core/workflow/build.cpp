@@ -25,6 +25,13 @@ void enforce(const Budgets& budgets, Build& build) {
         return;
     }
     for (const Kernel& kernel : std::as_const(build.kernels)) {
+        if (!kernel.resources) {
+            build.fail({ErrorKind::Missing,
+                        fill("The budget cannot be checked for %1: %2 gave no figures for it.", plainName(kernel.name),
+                             build.assembledBy),
+                        "Assemble with ptxas (--assembler ptxas)."});
+            continue;
+        }
         const auto check = [&](int used, const std::optional<int>& budget, const char* what) {
             if (!budget || used <= *budget)
                 return;
@@ -34,7 +41,7 @@ void enforce(const Budgets& budgets, Build& build) {
                                       .file = build.file,
                                       .code = "over-budget"});
         };
-        const Resources used = kernel.resources.value_or(Resources());
+        const Resources& used = *kernel.resources;
         check(used.registers, budgets.registers, "registers");
         check(used.spillStores, budgets.spillBytes, "bytes of spill stores");
         if (used.spillStores <= budgets.spillBytes)

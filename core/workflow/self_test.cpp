@@ -87,6 +87,8 @@ Verdict verifySums(const LaunchCall& call, const LaunchReport& report) {
     if (sums.isEmpty())
         return {CheckStatus::Failed, "The kernel wrote no sums."};
     const std::array addends{call.arguments[0].contents(), call.arguments[1].contents()};
+    if (sums.size() != addends[0].size())
+        return {CheckStatus::Failed, fill("%1 bytes of sums came back, not %2.", sums.size(), addends[0].size())};
     for (int index = 0; index < addendCount; ++index) {
         const auto element = [&](const QByteArray& bytes) {
             return qFromUnaligned<quint32>(bytes.constData() + index * sizeof(quint32));

@@ -125,6 +125,15 @@ private Q_SLOTS:
         QCOMPARE(warning.hint, "It needs sm_90a.");
     }
 
+    void aKernelWithoutFiguresMeetsNoBudget() {
+        Build build = buildText("k.ptx", ptxHeader + entry_);
+        enforce({.registers = 64}, build);
+        WD_VERIFY_BUILT(build);
+        build.kernels.first().resources.reset();
+        enforce({.registers = 64}, build);
+        QCOMPARE(build.failure, ErrorKind::Missing);
+    }
+
     void customPtxasServesWithoutAToolkit() {
         const Files files;
         QVERIFY(QFile::link(realToolkit().ptxas, files.path("my ptxas")));
