@@ -80,10 +80,8 @@ private:
     /// The assembler copies a path as the PTX spells it, escapes and all.
     const QString& pathOf(const QString& spelling) {
         QString& path = paths_[spelling];
-        if (path.isEmpty()) {
-            const ptx::Module holder{spelling.toUtf8()};
-            path = QDir::cleanPath(holder.path({.path = {0, static_cast<int>(holder.text.size())}}));
-        }
+        if (path.isEmpty())
+            path = QDir::cleanPath(toString(ptx::unescapeString(spelling.toStdString())));
         return path;
     }
 

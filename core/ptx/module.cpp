@@ -152,16 +152,7 @@ QStringList Module::entryNames() const {
 }
 
 QString Module::path(const FileDirective& file) const {
-    const std::string_view escaped = view(file.path);
-    QByteArray bytes;
-    for (std::size_t at = 0; at < escaped.size(); ++at) {
-        const auto code =
-            escaped[at] == '\\' ? parseInteger("00" + std::string(escaped.substr(at + 1, 3))) : std::nullopt;
-        const bool isOctal = code && at + 3 < escaped.size();
-        bytes.append(isOctal ? static_cast<char>(*code) : escaped[at]);
-        at += isOctal ? 3U : escaped.substr(at, 2) == R"(\\)" ? 1U : 0U;
-    }
-    return QString::fromUtf8(bytes);
+    return QString::fromUtf8(unescapeString(view(file.path)));
 }
 
 Module parse(QByteArray text) {
@@ -184,6 +175,18 @@ QByteArray escapeString(QByteArrayView bytes) {
             escaped.append('\\' + QByteArray::number(code, 8).rightJustified(3, '0'));
     }
     return escaped;
+}
+
+QByteArray unescapeString(std::string_view escaped) {
+    QByteArray bytes;
+    while (!escaped.empty()) {
+        const std::string_view digits = escaped.substr(1, 3);
+        const bool isOctal = escaped.front() == '\\' && digits.size() == 3 &&
+                             digits.find_first_not_of("01234567") == std::string_view::npos;
+        bytes.append(isOctal ? static_cast<char>(QByteArrayView(digits).toInt(nullptr, 8)) : escaped.front());
+        escaped.remove_prefix(isOctal ? 4 : escaped.starts_with(R"(\\)") ? 2 : 1);
+    }
+    return bytes;
 }
 
 } // namespace warpdesk::ptx

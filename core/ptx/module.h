@@ -76,5 +76,7 @@ struct Module {
 
 /// Spells any bytes inside a PTX string, which must be ASCII and cannot hold a quote.
 [[nodiscard]] QByteArray escapeString(QByteArrayView bytes);
+/// The inverse, which also takes a doubled backslash as the compilers write it.
+[[nodiscard]] QByteArray unescapeString(std::string_view escaped);
 
 } // namespace warpdesk::ptx

@@ -19,6 +19,13 @@ private Q_SLOTS:
         QVERIFY(ptx::parse(module_.text.chopped(2)).endsInsideBlock);
     }
 
+    void stringsHoldAnyBytes() {
+        const QByteArray bytes = "a\"\\101\n\xFF";
+        QCOMPARE(ptx::escapeString(bytes), "a\\042\\134101\\012\\377");
+        QCOMPARE(ptx::unescapeString(ptx::escapeString(bytes).toStdString()), bytes);
+        QCOMPARE(ptx::unescapeString("c:\\\\101\\x\\12"), "c:\\101\\x\\12");
+    }
+
     void functionsAndVariables() {
         QCOMPARE(module_.functions.size(), 4U);
         QCOMPARE(module_.entryNames(), QStringList({"bare", "k"}));
