@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <map>
 
-std::optional<warpdesk::SourceLine> warpdesk::firstOwnLine(const QList<SourceLine>& origin,
-                                                           const QStringList& ownFiles) {
+namespace warpdesk {
+
+std::optional<SourceLine> firstOwnLine(const QList<SourceLine>& origin, const QStringList& ownFiles) {
     for (const SourceLine& source : origin)
         for (const QString& file : ownFiles)
             if (QDir::cleanPath(file) == source.file)
@@ -16,7 +17,7 @@ std::optional<warpdesk::SourceLine> warpdesk::firstOwnLine(const QList<SourceLin
     return std::nullopt;
 }
 
-namespace warpdesk::ptx {
+namespace ptx {
 
 SourceMap::SourceMap(const Module& module) {
     for (const FileDirective& file : module.files)
@@ -24,15 +25,14 @@ SourceMap::SourceMap(const Module& module) {
     if (!files_.isEmpty())
         for (const Function& function : module.functions)
             add(module, function);
-    int last = -1;
-    for (const Instruction& instruction : instructions_) {
-        for (int index = instruction.frame != last ? instruction.frame : -1; index >= 0;) {
+    std::vector<bool> isVisited(frames_.size());
+    for (const Instruction& instruction : instructions_)
+        for (int index = instruction.frame; index >= 0 && !isVisited[static_cast<std::size_t>(index)];) {
+            isVisited[static_cast<std::size_t>(index)] = true;
             const Frame& frame = frames_[static_cast<std::size_t>(index)];
             linesWithCode_.insert({frame.file, frame.line});
             index = frame.caller;
         }
-        last = instruction.frame;
-    }
 }
 
 void SourceMap::add(const Module& module, const Function& function) {
@@ -96,4 +96,5 @@ QList<int> SourceMap::ptxLinesOf(const SourceLine& source) const {
     return lines;
 }
 
-} // namespace warpdesk::ptx
+} // namespace ptx
+} // namespace warpdesk

@@ -61,6 +61,16 @@ private Q_SLOTS:
         QVERIFY(map.originOf(5).isEmpty());
     }
 
+    void inliningHasAnyDepth() {
+        constexpr int depth = 100'000;
+        QByteArray text = ".file 1 \"k.cu\"\n.entry k() {\n.loc 1 1 0\n";
+        for (int line = 2; line <= depth; ++line)
+            text += fill(".loc 1 %1 0, inlined_at 1 %2 0 ret;\n", line, line - 1).toUtf8();
+        const ptx::SourceMap map(ptx::parse(text + '}'));
+        QCOMPARE(map.originOf(depth + 2).size(), depth);
+        QVERIFY(map.hasCodeFor({"k.cu", depth}) && !map.hasCodeFor({"k.cu", depth + 1}));
+    }
+
     /// WARPDESK_TEST_LIBRARY names another library of the toolkit to read, such as "cublas".
     void ptxOfALibrary() {
         Toolkit toolkit = realToolkit();
