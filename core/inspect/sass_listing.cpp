@@ -1,6 +1,7 @@
 #include "core/inspect/sass_listing.h"
 
 #include "core/base/demangle.h"
+#include "core/inspect/mix.h"
 #include "core/inspect/pressure.h"
 
 #include <algorithm>
@@ -26,8 +27,8 @@ SassListing listSass(const QList<const SassFunction*>& functions, const QHash<QS
             const bool isLabel = line.kind == SassLine::Kind::Label;
             listing.text += (isLabel ? line.text + ":\n" : ' ' + line.text + '\n').toUtf8();
             listing.rows.append({line, std::ranges::binary_search(spills, index++)});
-            listing.instructions += isLabel || line.text == "NOP" ? 0 : 1;
         }
+        listing.instructions += instructionCount(*function);
     }
     return listing;
 }

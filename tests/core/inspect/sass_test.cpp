@@ -2,6 +2,7 @@
 #include "core/inspect/mix.h"
 #include "core/inspect/pressure.h"
 #include "core/inspect/reference.h"
+#include "core/inspect/sass_listing.h"
 #include "core/inspect/sass_text.h"
 #include "tests/core/inspect/inspected.h"
 
@@ -57,6 +58,12 @@ private Q_SLOTS:
         for (const char* item :
              {"Global memory: 1 LDG 32-bit", "Global memory: 1 STG 128-bit", "FP32: 1 FMUL", "Control: 1 CALL"})
             QVERIFY2(items.contains(item), qPrintable(items.join('\n')));
+    }
+
+    void theListingCountsAsTheMixDoes() {
+        const SassFunction function{"k", {{.text = "NOP"}, {SassLine::Kind::Label, "top"}, {.text = "EXIT"}}};
+        QCOMPARE(listSass({&function}).instructions, 2);
+        QCOMPARE(instructionCount(function), 2);
     }
 
     void rendersLinesAndLiveRegisters() {
