@@ -10,10 +10,6 @@
 namespace warpdesk {
 namespace {
 
-std::string_view viewOf(const QByteArray& text) {
-    return {text.constData(), static_cast<std::size_t>(text.size())};
-}
-
 /// Empty for any other directive.
 QString headerIncludedBy(SourceOutline::Token directive) {
     static const QRegularExpression include(R"(\A#\s*include\s*[<"]([^>"]+))");
@@ -64,15 +60,15 @@ std::optional<DeviceCode> deviceCodeOf(const StagedSource& source, const ToolFla
     const QByteArray macros = macroDefinitions(flags.macros);
     std::vector<SourceOutline> outlines;
     for (const StagedFile& file : source.files)
-        outlines.push_back(outlineOf(viewOf(file.text)));
-    outlines.push_back(outlineOf(viewOf(macros)));
+        outlines.push_back(outlineOf(file.text));
+    outlines.push_back(outlineOf(macros));
     DeviceReach reach(outlines);
 
     DeviceCode code{source, flags, expectedKernelsOf(outlines, reach)};
     code.flags.instantiations += code.expected.instantiations + earlierInstances(earlierKernels, code.expected.open);
     code.flags.instantiations.removeDuplicates();
     const QByteArray instances = code.flags.instantiations.join(' ').toUtf8();
-    reach.use(cppTokens(viewOf(instances)));
+    reach.use(cppTokens(instances));
 
     static const QRegularExpression withLibcu(libcuHeaders);
     static const QRegularExpression plain(plainHeaders);

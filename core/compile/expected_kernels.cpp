@@ -1,47 +1,18 @@
 #include "core/compile/expected_kernels.h"
 
 #include <algorithm>
-#include <optional>
-#include <span>
 
 namespace warpdesk {
 namespace {
 
-using TokenRun = std::span<const SourceOutline::Token>;
-
-QString tokenText(SourceOutline::Token token) {
-    return QString::fromUtf8(QByteArrayView(token));
-}
-
-/// The list in angle brackets that follows the first token.
-struct AngleList {
-    TokenRun tokens;  ///< With the first token and the brackets; empty if there is no list.
-    int required = 0; ///< Its items, up to the first that has a default.
-};
-
-AngleList angleListIn(TokenRun tokens) {
-    int depth = 0;
-    int commas = 0;
-    std::optional<int> firstDefault;
-    for (std::size_t at = 1; at < tokens.size() && tokens[1] == "<" && tokens[at] != ";"; ++at) {
-        depth += tokens[at] == "<" ? 1 : tokens[at] == ">" ? -1 : 0;
-        commas += depth == 1 && tokens[at] == "," ? 1 : 0;
-        if (depth == 1 && tokens[at] == "=" && !firstDefault)
-            firstDefault = commas;
-        if (depth == 0)
-            return {tokens.first(at + 1), firstDefault.value_or(commas + 1)};
-    }
-    return {};
-}
-
 /// "kernel<float,32>", if the tokens start with a launch whose kernel has that name outside any function too.
-QString launchedInstance(TokenRun tokens, int required, const DeviceReach& reach,
+QString launchedInstance(TokenRun tokens, std::size_t required, const DeviceReach& reach,
                          const std::unordered_set<SourceOutline::Token>& locals) {
     static const QStringList builtIn{"true", "false",    "bool",   "char",  "short", "int",
                                      "long", "unsigned", "signed", "float", "double"};
     const AngleList arguments = angleListIn(tokens);
     const TokenRun rest = tokens.subspan(arguments.tokens.size());
-    if (arguments.tokens.empty() || arguments.required < required || rest.empty() || rest.front() != "<")
+    if (arguments.tokens.empty() || arguments.required.size() < required || rest.empty() || rest.front() != "<")
         return {};
     QString text = tokenText(tokens.front());
     for (const SourceOutline::Token token : arguments.tokens.subspan(1)) {
@@ -83,7 +54,7 @@ ExpectedKernels expectedKernelsOf(const std::vector<SourceOutline>& outlines, co
             const QString instance =
                 hasParameters || kernel->second->isInNamespace
                     ? QString()
-                    : launchedInstance(tokens, angleListIn(kernel->second->tokens).required, reach, locals);
+                    : launchedInstance(tokens, angleListIn(kernel->second->tokens).required.size(), reach, locals);
             expected.names.append(tokenText(tokens[0]));
             if (instance.isEmpty())
                 expected.open.append(tokenText(tokens[0]));

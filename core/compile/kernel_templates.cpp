@@ -1,18 +1,18 @@
 #include "core/compile/kernel_templates.h"
 
-#include <QRegularExpression>
+#include "core/compile/source_outline.h"
+#include "core/ptx/lexer.h"
+
+#include <algorithm>
 
 namespace warpdesk {
 namespace {
 
-QString exampleArguments(const QString& parameters) {
+QString exampleArguments(const AngleList& parameters) {
     QStringList arguments;
-    for (const QString& written : parameters.split(',')) {
-        const QString parameter = written.trimmed();
-        if (parameter.contains('='))
-            break;
-        const bool isType = parameter.startsWith("typename") || parameter.startsWith("class");
-        arguments.append(isType ? "float" : parameter.contains("bool") ? "true" : "32");
+    for (const TokenRun parameter : parameters.required) {
+        const auto has = [&](SourceOutline::Token word) { return std::ranges::count(parameter, word) > 0; };
+        arguments.append(has("typename") || has("class") ? "float" : has("bool") ? "true" : "32");
     }
     return arguments.join(", ");
 }
@@ -20,20 +20,23 @@ QString exampleArguments(const QString& parameters) {
 } // namespace
 
 QList<KernelTemplate> findKernelTemplates(const StagedSource& source) {
-    // Comments match first, so that a template inside one is passed over.
-    static const QRegularExpression declaration(
-        R"(//[^\n]*|/\*[\s\S]*?\*/|\btemplate\s*<([^;{}]{1,2000}?)>(?:\s|//[^\n]*|static|inline|void|__\w+__\s*\([^;{}]*?\))*+)"
-        R"(__global__(?:\s|static|inline|void|__\w+__\s*\((?:[^()]|\([^()]*\))*\))*+(\w+)\s*\()");
     QList<KernelTemplate> templates;
     for (const StagedFile& file : source.files) {
-        const QString text = QString::fromUtf8(file.text);
-        for (const auto& match : declaration.globalMatch(text)) {
-            if (match.capturedLength(2) == 0)
+        const SourceOutline outline = outlineOf(file.text);
+        ptx::LineCounter lines(file.text);
+        for (const SourceOutline::Declaration& declaration : outline.declarations) {
+            if (!declaration.hasAnyOf({"__global__"}) || declaration.functionName.empty())
                 continue;
-            const QString parameters = match.captured(1).simplified();
-            templates.append({match.captured(2), parameters,
-                              fill("%1<%2>", match.captured(2), exampleArguments(parameters)), file.path,
-                              static_cast<int>(QStringView(text).first(match.capturedStart(2)).count('\n')) + 1});
+            const AngleList parameters =
+                angleListIn({std::ranges::find(declaration.tokens, "template"), declaration.tokens.end()});
+            // A specialisation has only "template", "<" and ">".
+            if (parameters.tokens.size() <= 3)
+                continue;
+            const QString name = tokenText(declaration.functionName);
+            templates.append({name,
+                              tokenText({parameters.tokens[2].data(), parameters.tokens.back().data()}).simplified(),
+                              fill("%1<%2>", name, exampleArguments(parameters)), file.path,
+                              lines.lineAt(static_cast<int>(declaration.functionName.data() - file.text.constData()))});
         }
     }
     return templates;

@@ -1,14 +1,16 @@
 #include "core/compile/source_outline.h"
 
 #include <algorithm>
-#include <span>
 #include <string>
 
 namespace warpdesk {
 namespace {
 
 using CppToken = SourceOutline::Token;
-using CppTokens = std::span<const CppToken>;
+
+/// Past these, a class's members are not told apart and a declaration is cut in two.
+constexpr int maxClassDepth = 16;
+constexpr std::size_t maxHeadTokens = 1024;
 
 bool isWordByte(char byte) {
     return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') || byte == '_';
@@ -58,7 +60,7 @@ bool opensGroup(CppToken token) {
 }
 
 /// The index past the bracket that closes the one at `open`.
-std::size_t pastGroup(CppTokens tokens, std::size_t open) {
+std::size_t pastGroup(TokenRun tokens, std::size_t open) {
     std::size_t at = open;
     for (int depth = 0; at < tokens.size() && (depth > 0 || at == open); ++at)
         depth += opensGroup(tokens[at]) ? 1 : tokens[at] == ")" || tokens[at] == "]" || tokens[at] == "}" ? -1 : 0;
@@ -66,7 +68,7 @@ std::size_t pastGroup(CppTokens tokens, std::size_t open) {
 }
 
 /// The same for "<", or the next index if that turns out to be an operator.
-std::size_t pastAngles(CppTokens tokens, std::size_t open) {
+std::size_t pastAngles(TokenRun tokens, std::size_t open) {
     int depth = 0;
     for (std::size_t at = open; at < tokens.size() && tokens[at] != ";" && tokens[at] != "{";
          at = pastGroup(tokens, at)) {
@@ -83,15 +85,14 @@ bool takesOperand(CppToken word) {
            word == "decltype" || word == "static_assert" || word == "requires";
 }
 
-std::vector<SourceOutline::Declaration> declarationsIn(CppTokens tokens, int depth);
+std::vector<SourceOutline::Declaration> declarationsIn(TokenRun tokens, int depth);
 
 /// Reads the declaration that `tokens` start with. The opening of a namespace counts as one, without tokens.
-std::size_t readDeclaration(CppTokens tokens, int depth, SourceOutline::Declaration& declaration) {
-    constexpr int maxClassDepth = 16;
+std::size_t readDeclaration(TokenRun tokens, int depth, SourceOutline::Declaration& declaration) {
     std::vector<CppToken>& head = declaration.head;
     const auto has = [&](CppToken word) { return declaration.hasAnyOf({word}); };
     std::size_t at = 0;
-    for (bool hasValue = false, ended = false; at < tokens.size() && !ended;) {
+    for (bool hasValue = false, ended = false; at < tokens.size() && !ended && head.size() < maxHeadTokens;) {
         const CppToken token = tokens[at];
         const CppToken before = head.empty() ? CppToken() : head.back();
         const bool isOperator = !hasValue && has("operator");
@@ -120,7 +121,7 @@ std::size_t readDeclaration(CppTokens tokens, int depth, SourceOutline::Declarat
     return at;
 }
 
-std::vector<SourceOutline::Declaration> declarationsIn(CppTokens tokens, int depth) {
+std::vector<SourceOutline::Declaration> declarationsIn(TokenRun tokens, int depth) {
     std::vector<SourceOutline::Declaration> declarations;
     std::vector<bool> scopesAreNamed;
     while (!tokens.empty()) {
@@ -147,7 +148,8 @@ bool isIdentifier(SourceOutline::Token token) {
     return !token.empty() && isWordByte(token.front()) && token.front() > '9' && isWordByte(token.back());
 }
 
-std::vector<SourceOutline::Token> cppTokens(std::string_view text) {
+std::vector<SourceOutline::Token> cppTokens(QByteArrayView source) {
+    std::string_view text(source.data(), static_cast<std::size_t>(source.size()));
     std::vector<CppToken> tokens;
     while (!text.empty()) {
         const bool isSpace = static_cast<unsigned char>(text.front()) <= ' ' || text.front() == '\\';
@@ -159,7 +161,30 @@ std::vector<SourceOutline::Token> cppTokens(std::string_view text) {
     return tokens;
 }
 
-SourceOutline outlineOf(std::string_view text) {
+QString tokenText(SourceOutline::Token token) {
+    return QString::fromUtf8(QByteArrayView(token));
+}
+
+AngleList angleListIn(TokenRun tokens) {
+    AngleList list;
+    int depth = 0;
+    bool sawDefault = false;
+    for (std::size_t at = 1, item = 2; at < tokens.size() && tokens[1] == "<" && tokens[at] != ";"; ++at) {
+        depth += tokens[at] == "<" ? 1 : tokens[at] == ">" ? -1 : 0;
+        sawDefault = sawDefault || (depth == 1 && tokens[at] == "=");
+        if (!sawDefault && (depth == 0 || (depth == 1 && tokens[at] == ","))) {
+            list.required.push_back(tokens.subspan(item, at - item));
+            item = at + 1;
+        }
+        if (depth == 0) {
+            list.tokens = tokens.first(at + 1);
+            return list;
+        }
+    }
+    return {};
+}
+
+SourceOutline outlineOf(QByteArrayView text) {
     SourceOutline outline;
     std::vector<CppToken> code;
     std::ranges::partition_copy(cppTokens(text), std::back_inserter(outline.directives), std::back_inserter(code),

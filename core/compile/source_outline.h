@@ -1,5 +1,8 @@
 #pragma once
 
+#include <QString>
+
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -27,10 +30,21 @@ struct SourceOutline {
     std::vector<Token> directives;
 };
 
-[[nodiscard]] SourceOutline outlineOf(std::string_view text);
+[[nodiscard]] SourceOutline outlineOf(QByteArrayView text);
 
 /// Without comments. A directive is one token, and so is "::".
-[[nodiscard]] std::vector<SourceOutline::Token> cppTokens(std::string_view text);
+[[nodiscard]] std::vector<SourceOutline::Token> cppTokens(QByteArrayView source);
 [[nodiscard]] bool isIdentifier(SourceOutline::Token token);
+[[nodiscard]] QString tokenText(SourceOutline::Token token);
+
+using TokenRun = std::span<const SourceOutline::Token>;
+
+/// The list in angle brackets that follows the first token.
+struct AngleList {
+    TokenRun tokens;                ///< With the first token and the brackets; empty if there is no list.
+    std::vector<TokenRun> required; ///< Its items, up to the first that has a default.
+};
+
+[[nodiscard]] AngleList angleListIn(TokenRun tokens);
 
 } // namespace warpdesk

@@ -101,6 +101,21 @@ private Q_SLOTS:
         }
     }
 
+    void templatesAreFoundByTheirSpelling() {
+        const QByteArray text = "const char* s = \"template <int N> __global__ void quoted()\";\n"
+                                "namespace inner {\n"
+                                "template <class T, bool Wide, typename P = Pair<int, T>>\n"
+                                "static __global__ void k(T* p) {}\n"
+                                "template <> __global__ void k<int, true>(int* p) {}\n"
+                                "template <int N> __device__ void helper() {}\n"
+                                "}\n";
+        const QList<KernelTemplate> found = findKernelTemplates({{{"copy.cu", "k.cu", text}}});
+        QCOMPARE(found.size(), 1);
+        QCOMPARE(found[0].parameters, "class T, bool Wide, typename P = Pair<int, T>");
+        QCOMPARE(found[0].example, "k<float, true>");
+        QCOMPARE(found[0].line, 4);
+    }
+
     void templatesAreOfferedAndInstantiated_data() { addCompilerRows(); }
     void templatesAreOfferedAndInstantiated() {
         QFETCH(Compiler, compiler);

@@ -100,6 +100,16 @@ private Q_SLOTS:
             QVERIFY2(!deviceCodeOf(prepared(name, readFile(samplePath(name)).value()).source, {}, {}), name);
     }
 
+    void endlessDeclarationsAndNestingAreCutShort() {
+        constexpr int count = 20'000;
+        for (const QByteArray& text : {QByteArray("ROW(1)\n").repeated(count) + ";",
+                                       QByteArray("struct S {").repeated(count) + QByteArray("};").repeated(count)}) {
+            const auto code =
+                deviceCodeOf({{{"k.cu", "k.cu", text + "\n__global__ void k() {}\nint main() {}\n"}}}, {}, {});
+            QCOMPARE(code.value().expected.names, QStringList{"k"});
+        }
+    }
+
     void halfTypedTextOnlyEverLosesCharactersToSpaces() {
         const QByteArray original = readFile(sourcePath("tests/data/host_code.cu")).value();
         std::mt19937 random(1);
