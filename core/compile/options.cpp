@@ -134,13 +134,13 @@ QStringList flagsFor(const CompileOptions& options) {
         return !options.extraFlags.filter(QRegularExpression(pattern)).isEmpty();
     };
     add(!isOverridden("^--?std"), fill("-std=c++%1", options.standard));
+    const bool debugs = options.debugInfo || isOverridden("^(-G|--device-debug)$");
     // Debug info turns optimisation off, and ptxas refuses a level beside it.
-    add(options.optimization != 3 && !options.debugInfo && !isOverridden("^(-G|--device-debug)$"),
-        fill("-Xptxas=-O%1", options.optimization));
+    add(options.optimization != 3 && !debugs, fill("-Xptxas=-O%1", options.optimization));
     add(options.fastMath, "--use_fast_math");
     add(options.debugInfo, "-G");
     // -G includes line information, and nvcc warns about the two together.
-    add(options.lineInfo && !options.debugInfo && !isOverridden("^(-G|--device-debug)$"), "-lineinfo");
+    add(options.lineInfo && !debugs, "-lineinfo");
     add(!options.assertions, "-DNDEBUG");
     add(options.relocatable, "-rdc=true");
     return words;

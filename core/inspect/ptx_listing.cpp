@@ -3,6 +3,8 @@
 #include "core/base/demangle.h"
 #include "core/inspect/call_graph.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -115,11 +117,10 @@ std::optional<int> endOfDebugInformation(QByteArrayView text, const ptx::Token& 
 }
 
 QByteArray readableName(std::string_view symbol) {
+    static const QRegularExpression parameter(R"(_param_\d+\z)");
     const QString name = toString(QByteArrayView(symbol));
-    const qsizetype suffix = name.lastIndexOf("_param_");
-    bool isParameter = false;
-    name.mid(suffix + 7).toInt(&isParameter);
-    return (suffix > 0 && isParameter ? plainName(name.first(suffix)) + name.sliced(suffix) : plainName(name)).toUtf8();
+    const QString suffix = parameter.match(name).captured();
+    return QString(plainName(name.chopped(suffix.size())) + suffix).toUtf8();
 }
 
 std::vector<ptx::Span> shownSpans(const ptx::Module& module, const QString& kernel) {

@@ -9,8 +9,6 @@ namespace warpdesk {
 Result<Disassembly> sassOf(const QByteArray& cubin, const QString& only, const Toolchain& tools,
                            const RunLimits& limits, Log& log) {
     const QString nvdisasm = tools.nvdisasmFor(WD_TRY(readCubin(cubin)).image.target.value_or(Architecture()));
-    if (nvdisasm.isEmpty())
-        return tl::unexpected(missingTool("nvdisasm"));
     return disassemble(cubin, only, nvdisasm, limits, log);
 }
 

@@ -9,15 +9,20 @@
 namespace warpdesk {
 
 QList<Build> buildAll(const QList<BuildRequest>& requests, const BuildContext& context) {
-    std::vector<PreparedRequest> prepared;
-    QList<std::pair<std::size_t, PreparedRequest::Target>> jobs;
-    for (const BuildRequest& request : requests)
-        for (const PreparedRequest::Target& target :
-             std::as_const(prepared.emplace_back(prepare(request, context.environment)).targets))
-            jobs.append({prepared.size() - 1, target});
+    struct Job {
+        qsizetype request = 0;
+        PreparedRequest::Target target;
+    };
+    QList<PreparedRequest> prepared;
+    QList<Job> jobs;
+    for (const BuildRequest& request : requests) {
+        prepared.append(prepare(request, context.environment));
+        for (const PreparedRequest::Target& target : prepared.constLast().targets)
+            jobs.append(Job{prepared.size() - 1, target});
+    }
     QList<Build> builds(jobs.size());
     parallelFor(jobs.size(), [&, results = builds.data()](qsizetype index) {
-        results[index] = buildTarget(prepared[jobs.at(index).first], jobs.at(index).second, context);
+        results[index] = buildTarget(prepared.at(jobs.at(index).request), jobs.at(index).target, context);
     });
     return builds;
 }

@@ -59,7 +59,7 @@ Build buildPreview(PreparedRequest prepared, const BuildContext& context) {
     build.isPreview = true;
     if (!code || !build.ok())
         return build;
-    build.sources.removeLast();
+    build.sources.removeLast(); // The stand-in for the host's headers.
     build.translatedBy += " without host code";
     if (build.kernels.isEmpty())
         build.failure = ErrorKind::Rejected;

@@ -4,6 +4,7 @@
 #include "core/ptx/clean_text.h"
 #include "core/ptx/lint.h"
 #include "core/ptx/source_map.h"
+#include "core/workflow/targets.h"
 
 #include <QElapsedTimer>
 #include <QRegularExpression>
@@ -113,7 +114,7 @@ Build tunePtx(const BuildRequest& request) {
     const auto architecture =
         request.options.architectures.isEmpty() ? build.module->header.target : request.options.architectures.first();
     if (isTuned)
-        build.diagnostics += ptx::lintDirectives(*build.module, {architecture.value_or(Architecture{75})});
+        build.diagnostics += ptx::lintDirectives(*build.module, {architecture.value_or(architectureWithoutToolkit)});
     if (isTuned && architecture)
         build.diagnostics += ptx::lintInstructions(*build.module, *architecture);
     if (build.kernels.isEmpty())

@@ -169,20 +169,17 @@ private:
             build_.diagnostics.last().fix = Fix::UsePtxas;
             return {};
         }
-        if (options_.gpu >= cuda.gpus.size())
-            return fail(ErrorKind::Missing, fill("There is no %1.", cudaDeviceId(options_.gpu)),
-                        "Choose another device.");
+        const Gpu gpu = WD_TRY(cuda.gpu(options_.gpu));
         const QByteArray ptx = build_.ptx();
         const Assembly assembly =
             WD_TRY(cached(context_.pipeline.assemblies,
-                          {digest(ptx), toCbor(options_.jit), toCbor(cuda.driver), cuda.gpus[options_.gpu].uuid}, true,
-                          [&](Log& log) {
+                          {digest(ptx), toCbor(options_.jit), toCbor(cuda.driver), gpu.uuid}, true, [&](Log& log) {
                               return assembleWithDriver(ptx, options_.jit, options_.gpu, context_.deviceWorkers(),
                                                         stage_.limits, log);
                           }));
         const Driver driver = cuda.driver.value_or(Driver());
         take(assembly, fill("the JIT of driver %1", driver.version.value_or(driver.cuda)),
-             {*build_.module, cuda.gpus[options_.gpu].architecture, true, driver.newestPtx(), options_.jit.target});
+             {*build_.module, gpu.architecture, true, driver.newestPtx(), options_.jit.target});
         return {};
     }
 

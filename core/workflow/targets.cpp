@@ -30,8 +30,7 @@ Architecture defaultArchitecture(const Result<Toolkit>& toolkit, const Environme
     const auto installed = environment.installedArchitecture();
     if (installed && (!toolkit || toolkit->supports(*installed)))
         return *installed;
-    // With no toolkit only clang can build, and every clang that serves has this one.
-    return toolkit ? toolkit->defaultArchitecture : Architecture{75};
+    return toolkit ? toolkit->defaultArchitecture : architectureWithoutToolkit;
 }
 
 Error unsupportedTarget(Architecture architecture, const Toolkit& toolkit) {

@@ -5,6 +5,9 @@
 
 namespace warpdesk {
 
+/// With no toolkit only clang can build, and every clang that serves has this one.
+constexpr Architecture architectureWithoutToolkit{75};
+
 /// The toolkit that the options choose, with their ptxas. A ptxas alone makes a toolkit that can only assemble.
 [[nodiscard]] Result<Toolkit> chosenToolkit(const BuildOptions& options, const Toolchain& toolchain);
 
