@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/stage_cache.h"
 #include "core/compile/assembler_log.h"
 #include "core/compile/front_end.h"
 #include "core/compile/jit_call.h"
@@ -26,6 +27,11 @@ struct Assembly {
 [[nodiscard]] Result<Assembly> assembleWithPtxas(const QByteArray& ptx, Architecture architecture,
                                                  const QStringList& flags, const Toolkit& toolkit,
                                                  const StageRun& stage, Log& log);
+
+/// The same, unless the cache has seen this input. With a folder to keep, ptxas always runs.
+[[nodiscard]] Result<Assembly> assembleOnce(StageCache<Assembly>& cache, const QByteArray& ptx,
+                                            Architecture architecture, const QStringList& flags, const Toolkit& toolkit,
+                                            const StageRun& stage, Log& log);
 
 /// Loads `image`, which may be PTX, a cubin or a fat binary, on the GPU with that ordinal.
 [[nodiscard]] Result<Assembly> assembleWithDriver(const QByteArray& image, const JitOptions& options, int gpu,

@@ -24,4 +24,14 @@ Result<Assembly> assembleWithPtxas(const QByteArray& ptx, Architecture architect
     return Assembly{true, cubin, parsed.kernels, parsed.diagnostics};
 }
 
+Result<Assembly> assembleOnce(StageCache<Assembly>& cache, const QByteArray& ptx, Architecture architecture,
+                              const QStringList& flags, const Toolkit& toolkit, const StageRun& stage, Log& log) {
+    const auto assemble = [&](Log& steps) {
+        return assembleWithPtxas(ptx, architecture, flags, toolkit, stage, steps);
+    };
+    if (!stage.keepFolder.isEmpty())
+        return assemble(log);
+    return cache.get(QCborArray{digest(ptx), toCbor(architecture), toCbor(flags), toolkit.ptxas}, log, assemble);
+}
+
 } // namespace warpdesk

@@ -151,11 +151,8 @@ private:
         const Toolkit toolkit = WD_TRY(prepared_.toolkit);
         if (!toolkit.supports(target_.architecture))
             return tl::unexpected(unsupportedTarget(target_.architecture, toolkit));
-        const QByteArray ptx = build_.ptx();
-        const QStringList& flags = prepared_.flags.ptxas;
-        const Assembly assembly = WD_TRY(cached(
-            context_.pipeline.assemblies, {digest(ptx), toCbor(target_.architecture), toCbor(flags), toolkit.ptxas},
-            true, [&](Log& log) { return assembleWithPtxas(ptx, target_.architecture, flags, toolkit, stage_, log); }));
+        const Assembly assembly = WD_TRY(assembleOnce(context_.pipeline.assemblies, build_.ptx(), target_.architecture,
+                                                      prepared_.flags.ptxas, toolkit, stage_, build_.log));
         take(assembly, options_.ptxas.isEmpty() ? fill("ptxas %1", toolkit.release()) : options_.ptxas,
              {*build_.module, target_.architecture, false, toolkit.newestPtx});
         return {};
