@@ -1,9 +1,7 @@
 #include "core/compile/assembler.h"
+#include "core/compile/worker_call.h"
 #include "core/device/survey.h"
 #include "core/ptx/module.h"
-
-#include <QElapsedTimer>
-#include <QtEndian>
 
 namespace warpdesk {
 namespace {
@@ -54,52 +52,20 @@ QString describeCall(const JitOptions& options) {
     return text;
 }
 
-template <typename Element, typename Spell>
-QStringList elements(const QByteArray& bytes, const Spell& spell) {
-    QStringList values;
-    for (qsizetype at = 0; at + qsizetype{sizeof(Element)} <= bytes.size(); at += qsizetype{sizeof(Element)})
-        values.append(spell(qFromUnaligned<Element>(bytes.constData() + at)));
-    return values;
-}
-
 } // namespace
-
-QString JitSymbol::valueText() const {
-    const auto decimal = [](auto number) { return QString::number(number); };
-    const auto hexadecimal = [](auto number) {
-        return "0x" + QString::number(number, 16).rightJustified(2 * sizeof number, '0');
-    };
-    const QStringList values = type == "f32"           ? elements<float>(value, decimal)
-                               : type == "f64"         ? elements<double>(value, decimal)
-                               : type == "u32"         ? elements<quint32>(value, decimal)
-                               : type == "s32"         ? elements<qint32>(value, decimal)
-                               : type == "u64"         ? elements<quint64>(value, decimal)
-                               : type == "s64"         ? elements<qint64>(value, decimal)
-                               : value.size() % 4 == 0 ? elements<quint32>(value, hexadecimal)
-                                                       : elements<quint8>(value, hexadecimal);
-    return values.join(", ") + (value.size() < bytes ? ", …" : "");
-}
 
 Result<Assembly> assembleWithDriver(const QByteArray& image, const JitOptions& options, int gpu, WorkerPool& workers,
                                     const RunLimits& limits, Log& log) {
     WD_TRY(checkJitOptions(options));
-    QElapsedTimer clock;
-    clock.start();
-    auto report = workers.lease(cudaDeviceId(gpu))->call(jitCall(image, options, gpu), limits, Worker::OnStop::Abandon);
-    log.append(
-        {"Driver JIT",
-         describeCall(options),
-         {},
-         report ? QStringList{report->codeName, report->errorLog, report->infoLog}.join('\n') : report.error().message,
-         secondsOf(clock)});
-    if (!report)
-        return tl::unexpected(report.error());
+    JitReport report = WD_TRY(callLogged({"Driver JIT", describeCall(options)}, workers, cudaDeviceId(gpu),
+                                         jitCall(image, options, gpu), limits, log));
+    log.last().output = QStringList{report.codeName, report.errorLog, report.infoLog}.join('\n');
 
-    const AssemblerLog parsed = parseAssemblerLog(report->errorLog + '\n' + report->infoLog);
-    Assembly assembly{report->code == 0, std::exchange(report->cubin, {}), parsed.kernels, parsed.diagnostics, *report};
+    const AssemblerLog parsed = parseAssemblerLog(report.errorLog + '\n' + report.infoLog);
+    Assembly assembly{report.code == 0, std::exchange(report.cubin, {}), parsed.kernels, parsed.diagnostics, report};
     if (!assembly.ok && !hasErrors(assembly.diagnostics))
-        assembly.diagnostics.append({.message = fill("%1: %2", report->codeName, report->codeText)});
-    if (assembly.ok && assembly.cubin.isEmpty() && !report->kernels.isEmpty())
+        assembly.diagnostics.append({.message = fill("%1: %2", report.codeName, report.codeText)});
+    if (assembly.ok && assembly.cubin.isEmpty() && !report.kernels.isEmpty())
         assembly.diagnostics.append(
             {.severity = Severity::Note,
              .message = "There is no SASS or cubin: the driver does not hand out the code that it loaded.",

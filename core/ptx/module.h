@@ -6,6 +6,8 @@
 
 #include <QStringList>
 
+#include <memory>
+
 namespace warpdesk::ptx {
 
 struct Header {
@@ -70,8 +72,11 @@ struct Module {
 };
 
 [[nodiscard]] Module parse(QByteArray text);
+[[nodiscard]] std::shared_ptr<const Module> parseShared(QByteArray text);
 
 /// Spells any bytes inside a PTX string, which must be ASCII and cannot hold a quote.
 [[nodiscard]] QByteArray escapeString(QByteArrayView bytes);
+/// The inverse, which also takes a doubled backslash as the compilers write it.
+[[nodiscard]] QByteArray unescapeString(std::string_view escaped);
 
 } // namespace warpdesk::ptx

@@ -1,9 +1,10 @@
 #include "core/workflow/ptx_stages.h"
 
 #include "core/base/demangle.h"
-#include "core/ptx/header.h"
+#include "core/ptx/clean_text.h"
 #include "core/ptx/lint.h"
 #include "core/ptx/source_map.h"
+#include "core/workflow/targets.h"
 
 #include <QElapsedTimer>
 #include <QRegularExpression>
@@ -45,14 +46,15 @@ QByteArray cleanPtx(const BuildRequest& request, Diagnostics& diagnostics) {
     return ptx::applyEdits(request.text, edits);
 }
 
-bool tuneInto(Build& build, ptx::Module module, const TuningPlan& plan) {
+bool tuneBuild(Build& build, const TuningPlan& plan) {
     QElapsedTimer clock;
     clock.start();
-    const ptx::TuningOutcome outcome = ptx::tune(module, plan);
+    const ptx::TuningOutcome outcome = ptx::tune(*build.module, plan);
     if (!outcome.edits.isEmpty())
-        module = ptx::parse(ptx::applyEdits(module.text, outcome.edits, &build.ptxLines));
+        build.module = ptx::parseShared(ptx::applyEdits(build.ptx(), outcome.edits, &build.ptxLines));
     build.diagnostics += outcome.diagnostics;
 
+    const ptx::Module& module = *build.module;
     QStringList report;
     for (auto tuning = outcome.entries.begin(); const ptx::Function* entry : module.entries()) {
         const QString name = module.string(entry->name);
@@ -64,7 +66,6 @@ bool tuneInto(Build& build, ptx::Module module, const TuningPlan& plan) {
     }
     if (!report.isEmpty())
         build.log.append({.title = "Tuning", .output = report.join('\n'), .seconds = secondsOf(clock)});
-    build.module = std::make_shared<const ptx::Module>(std::move(module));
     if (hasErrors(outcome.diagnostics))
         build.failure =
             outcome.diagnostics.first().code == "unknown-kernel" ? ErrorKind::BadInput : ErrorKind::Rejected;
@@ -103,17 +104,17 @@ void placeDiagnostics(Build& build) {
 }
 
 Build tunePtx(const BuildRequest& request) {
-    Build build{.file = request.path, .isFinished = true};
+    Build build{.file = request.path, .isFinished = true, .module = ptx::parseShared(request.text)};
     // Only the warnings are wanted: comments stay as their author wrote them.
     std::ignore = cleanPtx(request, build.diagnostics);
-    const bool isTuned = tuneInto(build, ptx::parse(request.text), request.options.tuning);
+    const bool isTuned = tuneBuild(build, request.options.tuning);
     if (build.module->endsInsideBlock)
         build.fail({ErrorKind::BadInput, "The PTX ends inside a block.",
                     "The file is cut short, or a closing brace is missing."});
     const auto architecture =
         request.options.architectures.isEmpty() ? build.module->header.target : request.options.architectures.first();
     if (isTuned)
-        build.diagnostics += ptx::lintDirectives(*build.module, {architecture.value_or(Architecture{75})});
+        build.diagnostics += ptx::lintDirectives(*build.module, {architecture.value_or(architectureWithoutToolkit)});
     if (isTuned && architecture)
         build.diagnostics += ptx::lintInstructions(*build.module, *architecture);
     if (build.kernels.isEmpty())

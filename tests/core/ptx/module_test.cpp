@@ -19,6 +19,13 @@ private Q_SLOTS:
         QVERIFY(ptx::parse(module_.text.chopped(2)).endsInsideBlock);
     }
 
+    void stringsHoldAnyBytes() {
+        const QByteArray bytes = "a\"\\101\n\xFF";
+        QCOMPARE(ptx::escapeString(bytes), "a\\042\\134101\\012\\377");
+        QCOMPARE(ptx::unescapeString(ptx::escapeString(bytes).toStdString()), bytes);
+        QCOMPARE(ptx::unescapeString("c:\\\\101\\x\\12"), "c:\\101\\x\\12");
+    }
+
     void functionsAndVariables() {
         QCOMPARE(module_.functions.size(), 4U);
         QCOMPARE(module_.entryNames(), QStringList({"bare", "k"}));
@@ -52,6 +59,16 @@ private Q_SLOTS:
         QCOMPARE(map.originOf(22), QList<SourceLine>({{"h.cuh", 9}, call}));
         QCOMPARE(map.ptxLinesOf({"h.cuh", 9}), QList{22});
         QVERIFY(map.originOf(5).isEmpty());
+    }
+
+    void inliningHasAnyDepth() {
+        constexpr int depth = 100'000;
+        QByteArray text = ".file 1 \"k.cu\"\n.entry k() {\n.loc 1 1 0\n";
+        for (int line = 2; line <= depth; ++line)
+            text += fill(".loc 1 %1 0, inlined_at 1 %2 0 ret;\n", line, line - 1).toUtf8();
+        const ptx::SourceMap map(ptx::parse(text + '}'));
+        QCOMPARE(map.originOf(depth + 2).size(), depth);
+        QVERIFY(map.hasCodeFor({"k.cu", depth}) && !map.hasCodeFor({"k.cu", depth + 1}));
     }
 
     /// WARPDESK_TEST_LIBRARY names another library of the toolkit to read, such as "cublas".

@@ -97,6 +97,15 @@ private Q_SLOTS:
         }
     }
 
+    void previewGivesTheFileMacroTheUsersPaths() {
+        const Files files;
+        const QString header = files.write("size.h", "constexpr int header = sizeof(__FILE__);\n");
+        const QString path = files.path("kernel.cu");
+        const Build preview = previewOf(requestFor(
+            path, "#include \"size.h\"\n__global__ void k(int* p) { *p = 1000 * header + sizeof(__FILE__); }\n"));
+        WD_VERIFY_CONTAINS(preview.ptx(), QByteArray::number(1000 * (header.size() + 1) + path.size() + 1));
+    }
+
     void nvccHasTheLastWord() {
         const QList<Build> states = statesOf(requestFor("/k.cu", "__global__ void k() {}"));
         QVERIFY(states.size() >= 2);
@@ -162,6 +171,16 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(build.diagnostics.first().message, cause);
         QVERIFY(!QFile::exists(build.log.first().folder));
         QTRY_VERIFY(!nvcc.anyRuns());
+    }
+
+    void ptxPastTheLimitIsRefusedAsSuch() {
+        const Files files;
+        const QString nvcc = files.write("nvcc", "#!/bin/sh\ntruncate -s 513M warpdesk.ptx\n");
+        QVERIFY(QFile::setPermissions(nvcc, QFile::ReadOwner | QFile::ExeOwner));
+        const Build build =
+            buildAll({requestFor("/k.cu", "__global__ void huge() {}")}, {withNvcc(nvcc), pipeline_}).first();
+        QCOMPARE(build.failure, ErrorKind::BadInput);
+        WD_VERIFY_CONTAINS(build.diagnostics.first().message, "past the limit of 512 MiB");
     }
 
     void eachFileAndTargetHasItsOwnResult() {
