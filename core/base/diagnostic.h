@@ -9,7 +9,7 @@ namespace warpdesk {
 enum class Severity { Note, Warning, Error };
 
 /// A remedy that is safe to apply with one click.
-enum class Fix { None, Instantiate, CleanText, LowerPtxVersion, MatchTarget, UseX64, UsePtxas };
+enum class Fix { None, Instantiate, CleanText, SetPtxVersion, MatchTarget, UseX64, UsePtxas };
 
 struct Diagnostic {
     Severity severity = Severity::Error;

@@ -1,8 +1,10 @@
 #include "core/compile/explain.h"
 
+#include "core/arch/catalog.h"
 #include "core/arch/hardware_limits.h"
 #include "core/arch/ptx_isa.h"
 #include "core/base/demangle.h"
+#include "core/compile/explain_statements.h"
 
 #include <QRegularExpression>
 
@@ -26,7 +28,7 @@ Explanation newerPtx(const Match&, const AssemblyAttempt& attempt) {
     const auto isa = findPtxIsa(version);
     if (!isa && version < attempt.newestPtx)
         return {"unknown-ptx-version",
-                fill("There is no PTX %1: the versions have gaps. Use one that exists.", version), Fix::LowerPtxVersion,
+                fill("There is no PTX %1: the versions have gaps. Use one that exists.", version), Fix::SetPtxVersion,
                 header.versionSpan};
     const auto needed = !isa ? std::nullopt : attempt.byDriver ? isa->minDriver : isa->firstCuda;
     const char* tool = attempt.byDriver ? "driver" : "toolkit";
@@ -36,7 +38,15 @@ Explanation newerPtx(const Match&, const AssemblyAttempt& attempt) {
             fill("PTX %1 is newer than this %2. Install %3, build with an older toolkit, or lower .version if the code "
                  "needs nothing new.",
                  version, tool, upgrade),
-            Fix::LowerPtxVersion, header.versionSpan};
+            Fix::SetPtxVersion, header.versionSpan};
+}
+
+Explanation olderPtx(const Match& match, const AssemblyAttempt& attempt) {
+    const ptx::Header& header = attempt.module.header;
+    const auto needed = match.hasCaptured(1) ? Version::parse(match.captured(1))
+                                             : factsOf(header.target.value_or(Architecture())).minPtx;
+    return {"ptx-too-old", needed ? fill("Raise .version to %1 or later.", *needed) : "Raise .version.",
+            Fix::SetPtxVersion, header.versionSpan};
 }
 
 Explanation otherTarget(const Match&, const AssemblyAttempt& attempt) {
@@ -122,6 +132,7 @@ void explain(Diagnostics& diagnostics, const AssemblyAttempt& attempt) {
     };
     static const std::array rules = std::to_array<Rule>({
         {QRegularExpression(R"(Unsupported \.version|UNSUPPORTED_PTX_VERSION)"), newerPtx},
+        {QRegularExpression(R"(does not support \.target|requires PTX ISA \.version (\d+\.\d+))"), olderPtx},
         {QRegularExpression(R"(specified by \.target is higher|with \.target '\w+' cannot be compiled)"), otherTarget},
         {QRegularExpression(R"(32-Bit (ABI|compilation)|\.address_size.*32|address size)"), thirtyTwoBit},
         {QRegularExpression("NO_BINARY_FOR_GPU|INVALID_SOURCE"), noBinary},
@@ -145,6 +156,7 @@ void explain(Diagnostics& diagnostics, const AssemblyAttempt& attempt) {
             break;
         }
     }
+    explainStatements(diagnostics, attempt.module);
 }
 
 } // namespace warpdesk

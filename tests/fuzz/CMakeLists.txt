@@ -31,7 +31,7 @@ file(GLOB tables ${root}/resources/tables/* ${root}/resources/reference/*)
 qt_add_resources(base tables PREFIX / BASE ${root}/resources FILES ${tables})
 fuzz_library(ptx arch/* ptx/*)
 fuzz_library(listing inspect/call_graph inspect/ptx_listing)
-fuzz_library(logs compile/assembler_log compile/explain compile/front_end_log)
+fuzz_library(logs compile/assembler_log compile/explain* compile/front_end_log)
 fuzz_library(sass inspect/mix inspect/pressure inspect/reference inspect/sass inspect/sass_text
              base/child_process base/poller base/process)
 fuzz_library(npy launch/array launch/element_type launch/npy)

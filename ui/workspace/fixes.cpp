@@ -45,7 +45,7 @@ std::optional<Remedy> remedyFor(Fix fix, Workspace& workspace) {
                           document->replaceText(ptx::applyEdits(document->text(), ptx::cleanText(document->text())));
                           document->dropByteOrderMark();
                       }};
-    case Fix::LowerPtxVersion:
+    case Fix::SetPtxVersion:
         if (const auto newest = byDriver  ? environment.driverPtx()
                                 : toolkit ? toolkit->newestPtx
                                           : std::nullopt;

@@ -22,6 +22,17 @@ private Q_SLOTS:
         QTest::newRow("unknown-instruction") << sample("unknown-opcode.ptx") << 11 << "\"addd\"";
         QTest::newRow("ptx-too-new") << changed("99.0", "sm_52") << 1 << "a newer toolkit";
         QTest::newRow("unknown-ptx-version") << changed("7.9", "sm_52") << 1 << "gaps";
+        QTest::newRow("ptx-too-old") << changed("6.0", "sm_80") << 2 << "to 7.0";
+        const auto kernel = [](const char* body) {
+            return fill(".version 7.0\n.target sm_80\n.address_size 64\n.entry k() {\n.reg .f32 %f<2>;\n%1\n}\n", body)
+                .toUtf8();
+        };
+        QTest::newRow("ptx-too-old, for an instruction") << kernel("discard.global.L2 [0], 128;") << 6 << "to 7.4";
+        QTest::newRow("missing-semicolon") << kernel("mov.f32 %f0, %f1 // copy\n\nret;") << 8 << "before this line";
+        QTest::newRow("unknown-name, past the count")
+            << kernel("mov.f32 %f2, %f1;") << 6 << "up to %f1 only. Make it %f<3>.";
+        QTest::newRow("unknown-name, of a label") << kernel("bra DONE;") << 6 << "No label";
+        QTest::newRow("operand-mismatch") << kernel("mul.f32 %f0, %f1, 2;") << 6 << "2.0";
         QTest::newRow("target-too-high") << changed("8.0", "sm_90") << 2 << "the build is for sm_80";
         QTest::newRow("target-specific") << changed("8.0", "sm_90a") << 2 << "exactly that GPU";
         QTest::newRow("unresolved-symbol") << sample("unresolved.ptx") << 0 << "helper()";
@@ -45,6 +56,19 @@ private Q_SLOTS:
         const Diagnostic found = withCode(build.diagnostics, code);
         QVERIFY2(found.hint.contains(hint), describe(build.diagnostics));
         QTEST(found.line, "line");
+    }
+
+    void namesOnlyTheCause() {
+        const auto codesFor = [](const QByteArray& body) {
+            QStringList codes;
+            const Build build = buildFile(Files().write("k.ptx", ".entry k() {\n.reg .b32 %r<2>;\n" + body + "\n}\n"));
+            for (const Diagnostic& diagnostic : build.diagnostics)
+                if (diagnostic.severity == Severity::Error)
+                    codes.append(diagnostic.code);
+            return codes;
+        };
+        QCOMPARE(codesFor("add.s32 %r2, %r1, 1;"), QStringList{"unknown-name"});
+        QCOMPARE(codesFor("add.s32 %r0,\n, 1;"), QStringList{""});
     }
 
     void placesBadInlineAssemblyOnItsCudaLine() {
