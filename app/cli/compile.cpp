@@ -28,10 +28,7 @@ Result<std::optional<Emit>> chooseEmit(const Arguments& arguments) {
 
 /// The mangled name of the kernel that the command is about; empty for all of them.
 Result<QString> chosenKernel(const Build& build, const QString& wanted) {
-    QStringList names;
-    for (const Kernel& kernel : build.kernels)
-        names.append(kernel.name);
-    return wanted.isEmpty() ? wanted : findKernel(names, wanted);
+    return wanted.isEmpty() ? wanted : findKernel(build.kernelNames(), wanted);
 }
 
 Result<> enforceBudgets(const Arguments& arguments, Build& build) {

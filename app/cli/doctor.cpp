@@ -6,9 +6,9 @@
 namespace warpdesk::cli {
 
 Result<> runDoctor(const Arguments& arguments, Machine& machine, Outcome& outcome) {
-    const Environment& environment = machine.everything();
+    machine.everything();
     QJsonArray checks;
-    const auto report = [&](const Check& check) {
+    runSelfTest(arguments.buildOptions(), machine.context(), [&](const Check& check) {
         checks.append(QJsonObject{{"name", check.name}, {"status", toString(check.status)}, {"detail", check.detail}});
         if (check.status == CheckStatus::Failed)
             outcome.fail({ErrorKind::Rejected, fill("The check \"%1\" failed.", check.name), check.detail});
@@ -16,13 +16,7 @@ Result<> runDoctor(const Arguments& arguments, Machine& machine, Outcome& outcom
             printNow(
                 fill("%1%2%3\n", toString(check.status).leftJustified(9), check.name.leftJustified(15), check.detail)
                     .toUtf8());
-    };
-    if (const auto& remote = environment.remote)
-        report({"Remote", CheckStatus::Passed,
-                fill("The driver, the devices and the emulator are those of %1; the platform, the tools and the "
-                     "libraries are this machine's",
-                     remote->name)});
-    runSelfTest(arguments.buildOptions(), machine.context(), report);
+    });
     outcome.fields.insert("checks", checks);
     return {};
 }

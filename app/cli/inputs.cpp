@@ -68,7 +68,7 @@ InputKind kindOfInput(const QString& path) {
     const QString ending = QFileInfo(path).suffix().toLower();
     if (isDeviceBinary(path) || QStringList{"cubin", "fatbin", "o", "a", "so"}.contains(ending))
         return InputKind::Binary;
-    if (ending == "cdfy")
+    if (isCudafyPath(path))
         return InputKind::Cudafy;
     const QStringList sourceEndings{"cu", "cuh", "cl", "cpp", "cc", "cxx", "h", "hpp"};
     return sourceEndings.contains(ending) ? InputKind::Source : InputKind::Ptx;

@@ -31,8 +31,7 @@ JitCall jitCall(const QByteArray& image, const JitOptions& options, int gpu) {
     call.kernels = module.entryNames();
     call.wantsCubin = true;
     for (const ptx::Variable& variable : module.variables)
-        if (!variable.isExtern && !isLibraryTag(module, variable) &&
-            (variable.space == ptx::Space::Global || variable.space == ptx::Space::Constant))
+        if (!variable.isExtern && !isLibraryTag(module, variable) && variable.isInDeviceMemory())
             call.symbols.append({module.string(variable.name),
                                  variable.space == ptx::Space::Global ? "global" : "const",
                                  module.string(variable.type).mid(1)});

@@ -80,11 +80,7 @@ Result<Translation> translateWithNvcc(const SourceRequest& request, const Toolki
     if (isSafeForNvcc(scratch.path()))
         return runNvcc(request, toolkit, scratch, stage, log);
 
-    const QTemporaryDir safeFolder("/tmp/warpdesk-XXXXXX");
-    if (!safeFolder.isValid())
-        return fail(ErrorKind::BadInput, fill("nvcc cannot work safely in %1.", scratch.path()),
-                    "Choose a folder without $, `, quotes or backslashes in its path.");
-    const ScratchFolder detour = WD_TRY(ScratchFolder::create(safeFolder.path(), "warpdesk-nvcc"));
+    const ScratchFolder detour = WD_TRY(ScratchFolder::createInTmp("warpdesk-nvcc"));
     Result<Translation> translation = runNvcc(request, toolkit, detour, stage, log);
     if (translation && !stage.keepFolder.isEmpty()) {
         using std::filesystem::copy_options;

@@ -114,8 +114,9 @@ private:
     }
 
     [[nodiscard]] Result<QString> dump(const QStringList& options) const {
-        const ProcessResult result =
-            WD_TRY(run({cuobjdump, QStringList{"-all"} + options + QStringList{"input"}, scratch.path()}, limits));
+        const ProcessResult result = WD_TRY(
+            run({cuobjdump, QStringList{"-all"} + options + QStringList{"input"}, scratch.path(), {{"TMPDIR", "."}}},
+                limits));
         if (result.exitCode == 0)
             return toString(result.output);
         if (result.errors.contains("does not contain device code"))

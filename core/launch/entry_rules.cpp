@@ -24,7 +24,7 @@ Dim3 extentsOf(const ptx::Directive& directive) {
 QSet<QString> undefinedNames(const ptx::Module& module) {
     QSet<QString> names;
     for (const ptx::Variable& variable : module.variables)
-        if (variable.isExtern && isInDeviceMemory(variable))
+        if (variable.isExtern && variable.isInDeviceMemory())
             names.insert(module.string(variable.name));
     for (const ptx::Function& function : module.functions)
         if (function.body.isEmpty())
@@ -37,10 +37,6 @@ QSet<QString> undefinedNames(const ptx::Module& module) {
 }
 
 } // namespace
-
-bool isInDeviceMemory(const ptx::Variable& variable) {
-    return variable.space == ptx::Space::Global || variable.space == ptx::Space::Constant;
-}
 
 bool isRuntimeFunction(const QString& name) {
     return QStringList{"vprintf", "malloc", "free", "__assertfail"}.contains(name);
@@ -85,7 +81,7 @@ Result<> checkExternals(const ptx::Module& module) {
 QStringList deviceVariablesOf(const ptx::Module& module) {
     QStringList names;
     for (const ptx::Variable& variable : module.variables)
-        if (!variable.isExtern && isInDeviceMemory(variable))
+        if (!variable.isExtern && variable.isInDeviceMemory())
             names.append(module.string(variable.name));
     return names;
 }

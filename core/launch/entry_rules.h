@@ -19,8 +19,6 @@ struct EntryRules {
 
 [[nodiscard]] EntryRules rulesOf(const ptx::Module& module, const ptx::Function& entry);
 
-/// `__device__` or `__constant__`.
-[[nodiscard]] bool isInDeviceMemory(const ptx::Variable& variable);
 /// One that the driver links in for printf, assert, malloc or free.
 [[nodiscard]] bool isRuntimeFunction(const QString& name);
 

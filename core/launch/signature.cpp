@@ -108,7 +108,7 @@ QList<Declaration> declaredParameters(const QString& symbol, qsizetype count, co
 bool isUsersVariable(const ptx::Module& module, const ptx::Variable& variable) {
     static const QRegularExpression generated(
         R"(^(?:\$|_\$|__(?:cudart|unnamed|nv|const_|T\d|PRETTY|func)|_Z[ZTG])|_INTERNAL_.*(?:4cuda|6thrust|3cub))");
-    return isInDeviceMemory(variable) && !variable.isExtern && !module.view(variable.type).ends_with("ref") &&
+    return variable.isInDeviceMemory() && !variable.isExtern && !module.view(variable.type).ends_with("ref") &&
            !module.string(variable.name).contains(generated);
 }
 

@@ -11,7 +11,6 @@ namespace {
 class EmulatorDevice final : public LaunchDevice {
 public:
     Result<> load(const LoadCall& call, LoadReport& report) override {
-        constexpr int mostGridRows = 65535;
         report.isReused = call.image == module_.text;
         if (!report.isReused)
             module_ = ptx::parse(call.image);
@@ -20,10 +19,9 @@ public:
         report.facts = {.deviceMaxThreads = maxThreadsPerBlock,
                         .kernelMaxThreads = maxThreadsPerBlock,
                         .maxBlock = {maxThreadsPerBlock, maxThreadsPerBlock, maxBlockDepth},
-                        .maxGrid = {std::numeric_limits<int>::max(), mostGridRows, mostGridRows},
+                        .maxGrid = {std::numeric_limits<int>::max(), emulator::maxGridHeight, emulator::maxGridHeight},
                         .preferredThreads = 256,
-                        // The most that any GPU has, whatever the target.
-                        .maxSharedBytes = limitsOf({90}).sharedBytesPerBlock.value_or(maxStaticSharedBytes),
+                        .maxSharedBytes = emulator::maxSharedBytesPerBlock,
                         .freeBytes = free,
                         .maxBufferBytes = free,
                         .hostCopies = 3};

@@ -22,6 +22,8 @@ struct Variable {
     bool isExtern = false;
 
     [[nodiscard]] qint64 bytes() const { return count * elementBytes; }
+    /// `__device__` or `__constant__`.
+    [[nodiscard]] bool isInDeviceMemory() const { return space == Space::Global || space == Space::Constant; }
 };
 
 [[nodiscard]] std::optional<Space> spaceNamed(std::string_view directive);

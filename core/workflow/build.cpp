@@ -4,6 +4,13 @@
 
 namespace warpdesk {
 
+QStringList Build::kernelNames() const {
+    QStringList names;
+    for (const Kernel& kernel : kernels)
+        names.append(kernel.name);
+    return names;
+}
+
 QString Build::targetName() const {
     if (!architecture)
         return translatedBy;

@@ -44,6 +44,8 @@ struct Build {
 
     [[nodiscard]] bool ok() const { return !failure; }
     [[nodiscard]] QByteArray ptx() const { return module ? module->text : QByteArray(); }
+    /// Mangled, in the order of `kernels`.
+    [[nodiscard]] QStringList kernelNames() const;
     /// "sm_90", "sm_75 x86", or the OpenCL device.
     [[nodiscard]] QString targetName() const;
     void fail(const Error& error);

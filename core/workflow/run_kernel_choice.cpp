@@ -16,9 +16,7 @@ Result<Kernel> kernelToLaunch(const Build& build, const QString& name) {
                     build.templates.isEmpty()
                         ? QString()
                         : fill("Instantiate one, as in --instantiate '%1'.", build.templates.first().example));
-    QStringList symbols;
-    for (const Kernel& kernel : build.kernels)
-        symbols.append(kernel.name);
+    const QStringList symbols = build.kernelNames();
     if (!name.isEmpty() || symbols.size() == 1)
         return build.kernels[name.isEmpty() ? 0 : symbols.indexOf(WD_TRY(findKernel(symbols, name)))];
     QStringList names = symbols.mid(0, shown);

@@ -112,6 +112,10 @@ public:
           toolkit_(chosenToolkit(options_, environment_.toolchain)) {}
 
     QList<Check> runAll() {
+        if (const auto& remote = environment_.remote)
+            report("Remote", {CheckStatus::Passed, fill("The driver, the devices and the emulator are those of %1; the "
+                                                        "platform, the tools and the libraries are this machine's",
+                                                        remote->name)});
         report("Platform", {CheckStatus::Passed, fill("%1, %2, kernel %3", QSysInfo::prettyProductName(),
                                                       QSysInfo::currentCpuArchitecture(), QSysInfo::kernelVersion())});
         report("Toolkit", toolkit_ ? Verdict{CheckStatus::Passed, fill("%1 in %2", toolkit_->name(), toolkit_->root)}
@@ -175,10 +179,11 @@ private:
                        : failedWith(version.error());
     }
 
-    /// With a pipeline of its own: an earlier result would prove nothing.
-    [[nodiscard]] Build buildAfresh(const char* name, const char* source) const {
-        Pipeline pipeline;
-        return buildAll({{.path = name, .text = source, .options = options_}}, {environment_, pipeline, context_.stop})
+    /// The text and its code differ each time, as a cached result would prove nothing.
+    [[nodiscard]] Build buildAfresh(const char* name, const char* source, const char* space) const {
+        const QString text = fill("%1%2 unsigned nonce = %3;\n", source, space, QRandomGenerator::global()->generate());
+        return buildAll({{.path = name, .text = text.toUtf8(), .options = options_}},
+                        {environment_, context_.pipeline, context_.stop})
             .first();
     }
 
@@ -186,7 +191,7 @@ private:
         const Gpu gpu = environment_.cuda.gpus.value(options_.gpu);
         const bool isSupported = toolkit_->supports(gpu.architecture);
         options_.architectures = {isSupported ? gpu.architecture : toolkit_->defaultArchitecture};
-        const Build build = buildAfresh("self_test.cu", additionSource);
+        const Build build = buildAfresh("self_test.cu", additionSource, "__device__");
         if (build.ok())
             image_ = isSupported ? build.cubin : build.ptx();
         return verdictOf(build, fill("%1 and %2 built a kernel for %3 in %4", build.translatedBy, build.assembledBy,
@@ -233,7 +238,8 @@ private:
     [[nodiscard]] Verdict openCl() const {
         if (environment_.openCl.devices.isEmpty())
             return {CheckStatus::Skipped, environment_.openCl.problem};
-        const Build build = buildAfresh("self_test.cl", "__kernel void clear(__global int* out) { *out = 0; }\n");
+        const Build build =
+            buildAfresh("self_test.cl", "__kernel void clear(__global int* out) { *out = 0; }\n", "__constant");
         return verdictOf(build, fill("%1 built a kernel in %2", build.translatedBy, duration(build.seconds)));
     }
 

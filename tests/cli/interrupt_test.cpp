@@ -14,16 +14,12 @@ class InterruptTest : public QObject {
 
     /// A ptxas that hangs on PTX with `word` in it, in a child of its own whose id it writes down.
     static QString hangingPtxas(const Files& files, const QString& word = ".entry") {
-        const QString path = files.write("ptxas", fill(R"(#!/bin/sh
-            for input; do
+        return files.writeScript("ptxas", fill(R"(for input; do
                 case $input in *module.ptx) if grep -qF %1 "$input"; then sleep 60 & echo $! > %2; wait; fi;; esac
             done
             exec %3 "$@")",
-                                                       shellQuoted(word), shellQuoted(files.path("pid")),
-                                                       shellQuoted(realToolkit().ptxas))
-                                                      .toUtf8());
-        QFile::setPermissions(path, QFile::ReadOwner | QFile::ExeOwner);
-        return path;
+                                               shellQuoted(word), shellQuoted(files.path("pid")),
+                                               shellQuoted(realToolkit().ptxas)));
     }
 
     static QByteArray childId(const Files& files) {

@@ -32,7 +32,7 @@ Reply cliJson(const QStringList& arguments, const Variables& variables, const QS
 }
 
 Variables withDouble() {
-    return {{"LD_LIBRARY_PATH", QCoreApplication::applicationDirPath() + "/../doubles"}};
+    return {{"LD_LIBRARY_PATH", doublesFolder()}};
 }
 
 Variables withoutToolkit() {

@@ -110,9 +110,8 @@ private Q_SLOTS:
     }
 
     void guardedOptionsNeedTheFlag() {
-        const QString tool = files_.write(
-            "projects/tool", fill("#!/bin/sh\ntouch \"$0.ran\"\nexec '%1' \"$@\"\n", realToolkit().ptxas).toUtf8());
-        QVERIFY(QFile::setPermissions(tool, QFile::ReadOwner | QFile::ExeOwner));
+        const QString tool =
+            files_.writeScript("projects/tool", fill("touch \"$0.ran\"\nexec '%1' \"$@\"", realToolkit().ptxas));
         writeProject("guarded", R"("define": ["VALUE=1"], "ptxas": "./tool")");
         const Reply refused = inFolder("compile projects/guarded.warpdesk");
         WD_COMPARE_EXIT(refused, 2);

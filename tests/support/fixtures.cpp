@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 
+#include <QCoreApplication>
 #include <QDir>
 
 namespace warpdesk::test {
@@ -12,6 +13,10 @@ QString sourcePath(const QString& relative) {
 
 QString samplePath(const QString& name) {
     return sourcePath("tests/data/samples/" + name);
+}
+
+QString doublesFolder() {
+    return QCoreApplication::applicationDirPath() + "/../doubles";
 }
 
 const Environment& realTools() {

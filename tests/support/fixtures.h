@@ -13,6 +13,9 @@ namespace warpdesk::test {
 /// A file of tests/data/samples.
 [[nodiscard]] QString samplePath(const QString& name);
 
+/// For LD_LIBRARY_PATH: the recorded driver of tests/doubles.
+[[nodiscard]] QString doublesFolder();
+
 /// This machine's real tools, looked for once. It has no GPU in it, so that results are the same everywhere.
 [[nodiscard]] const Environment& realTools();
 [[nodiscard]] const Toolkit& realToolkit();

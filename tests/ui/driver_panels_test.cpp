@@ -1,3 +1,4 @@
+#include "tests/core/device/driver_double.h"
 #include "tests/ui/dialog_answers.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/devices_panel.h"
@@ -26,11 +27,11 @@ class DriverPanelsTest : public QObject {
     }
 
     bool hasGpu_ = false;
-    QByteArray libraryPath_ = qgetenv("LD_LIBRARY_PATH");
+    std::optional<DriverDouble> double_;
 
-    void useADriver() const {
+    void useADriver() {
         if (!hasGpu_)
-            qputenv("LD_LIBRARY_PATH", (QCoreApplication::applicationDirPath() + "/../doubles").toUtf8());
+            double_.emplace();
     }
 
 private Q_SLOTS:
@@ -39,7 +40,7 @@ private Q_SLOTS:
         hasGpu_ = !surveyCuda(pipeline.workers, {}).problem();
     }
 
-    void cleanup() { qputenv("LD_LIBRARY_PATH", libraryPath_); }
+    void cleanup() { double_.reset(); }
 
     void theDevicesPanelIsSearchedAndCopied() {
         useADriver();

@@ -1,3 +1,4 @@
+#include "tests/support/scoped_variable.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/log_panel.h"
@@ -173,9 +174,8 @@ private Q_SLOTS:
         WindowFixture ui;
         QVERIFY(ui.open(samplePath("triton_softmax.ptx")));
         const QString registers = ui.panel<KernelPanel>().figure("Registers");
-        const QString ptxas = ui.files.write(
-            "ptxas", fill("#!/bin/sh\n[ $1 = -v ] && exec sleep 60\nexec '%1' \"$@\"\n", realToolkit().ptxas).toUtf8());
-        QVERIFY(QFile::setPermissions(ptxas, QFile::ReadOwner | QFile::ExeOwner));
+        const QString ptxas =
+            ui.files.writeScript("ptxas", fill("[ $1 = -v ] && exec sleep 60\nexec '%1' \"$@\"", realToolkit().ptxas));
         ui.workspace.builder.changeOptions([&](BuildOptions& options) {
             options.ptxas = ptxas;
             options.timeoutSeconds = 0.3;
@@ -188,8 +188,7 @@ private Q_SLOTS:
     }
 
     void aMissingToolkitIsNamed() {
-        qputenv("WARPDESK_TOOLKITS", "");
-        const auto restore = qScopeGuard([] { qunsetenv("WARPDESK_TOOLKITS"); });
+        const ScopedVariable none("WARPDESK_TOOLKITS", "");
         WindowFixture ui;
         QVERIFY(ui.open(samplePath("saxpy.cu")));
         QCOMPARE(ui.named<QTreeWidget>("Problems").topLevelItem(0)->text(1), "No CUDA toolkit was found.");

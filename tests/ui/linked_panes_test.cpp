@@ -1,3 +1,4 @@
+#include "tests/support/scoped_variable.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/ptx_panel.h"
@@ -158,11 +159,8 @@ private Q_SLOTS:
     void withoutNvdisasmAllElseWorks() {
         // A toolkit of nothing but ptxas, which a script keeps from leading back to the real one.
         const Files bare;
-        QVERIFY(QFile::setPermissions(
-            bare.write("bin/ptxas", fill("#!/bin/sh\nexec '%1' \"$@\"\n", realToolkit().ptxas).toUtf8()),
-            QFile::ReadOwner | QFile::ExeOwner));
-        qputenv("WARPDESK_TOOLKITS", bare.path().toUtf8());
-        const auto restore = qScopeGuard([] { qunsetenv("WARPDESK_TOOLKITS"); });
+        bare.writeScript("bin/ptxas", fill("exec '%1' \"$@\"", realToolkit().ptxas));
+        const ScopedVariable only("WARPDESK_TOOLKITS", bare.path().toUtf8());
         WindowFixture ui;
         QVERIFY(ui.open(samplePath("triton_softmax.ptx")));
         QVERIFY2(ui.panel<SassPanel>().message().contains("nvidia-cuda-nvdisasm"),

@@ -52,9 +52,8 @@ private Q_SLOTS:
     void nothingIsStartedOrWrittenUntilAllowed() {
         WindowFixture ui;
         ui.files.write("k.cu", kernel);
-        const QString tool = ui.files.write(
-            "tool", fill("#!/bin/sh\ntouch \"$0.ran\"\nexec '%1' \"$@\"\n", realToolkit().ptxas).toUtf8());
-        QVERIFY(QFile::setPermissions(tool, QFile::ReadOwner | QFile::ExeOwner));
+        const QString tool =
+            ui.files.writeScript("tool", fill("touch \"$0.ran\"\nexec '%1' \"$@\"", realToolkit().ptxas));
         const QByteArray guarded = R"("define": ["VALUE=1"], "ptxas": "./tool", "keep": "kept", "flags": ["-w"])";
         const QString path = ui.files.write("k.warpdesk", projectWith(guarded));
         const auto& question = ui.named<Notice>("Options to allow");

@@ -17,8 +17,7 @@ namespace warpdesk::test {
 class RemotesTest : public QObject {
     Q_OBJECT
 
-    const QString withGpu_ =
-        "env " + shellQuoted("LD_LIBRARY_PATH=" + QCoreApplication::applicationDirPath() + "/../doubles");
+    const QString withGpu_ = "env " + shellQuoted("LD_LIBRARY_PATH=" + doublesFolder());
 
     static void press(QWidget& within, const QString& title) {
         QVERIFY2(clickButton(within, title), qPrintable(title));

@@ -33,7 +33,7 @@ QString titleOfImage(const BinaryImage& entry) {
 } // namespace
 
 BinaryView::BinaryView(const QString& path, Workspace& workspace) : Panel(workspace), path_(path) {
-    if (path.endsWith(".cdfy", Qt::CaseInsensitive)) {
+    if (isCudafyPath(path)) {
         importCudafy();
         return;
     }

@@ -52,10 +52,8 @@ void SelfTestPanel::run() {
     const std::optional<Remote>& remote = machine.environment()->remote;
     const QString where = remote ? " on " + remote->name : QString();
     summary_->setText(fill("Running%1…", where));
-    const BuildOptions chosen = workspace().builder.options();
     job_.start([this, &machine, where, environment = machine.environment(),
-                options = BuildOptions{.toolkit = chosen.toolkit, .ptxas = chosen.ptxas, .gpu = chosen.gpu}](
-                   const LatestJob::Context& job) {
+                options = workspace().builder.options()](const LatestJob::Context& job) {
         const QList<Check> checks =
             runSelfTest(options, {*environment, machine.pipeline(), job.stop}, [&](const Check& check) {
                 job.deliver([this, check] {

@@ -211,7 +211,7 @@ void Builder::forgetVanishedKernels(const Build& build) {
     if (std::ranges::count(build.diagnostics, "unknown-kernel", &Diagnostic::code) == 0)
         return;
     const QStringList symbols = symbolsOf(build);
-    const QStringList before = target().withPtx ? symbolsOf(*target().withPtx.build) : QStringList();
+    const QStringList before = target().withPtx ? target().withPtx->kernelNames() : QStringList();
     QStringList notes;
     changeOptions([&](BuildOptions& options) { notes = followRenames(before, symbols, options.tuning.byKernel); });
     if (!notes.isEmpty())

@@ -1,6 +1,7 @@
 #include "ui/workspace/documents.h"
 
 #include "core/inspect/binary.h"
+#include "core/inspect/cudafy.h"
 #include "core/workflow/project_file.h"
 
 #include <QFileInfo>
@@ -26,7 +27,7 @@ UnsavedFiles Documents::unsaved() const {
 Document* Documents::open(const QString& path, int line) {
     Document* document = find(path);
     const QString absolute = QFileInfo(path).absoluteFilePath();
-    if (document == nullptr && (isDeviceBinary(absolute) || path.endsWith(".cdfy", Qt::CaseInsensitive))) {
+    if (document == nullptr && (isDeviceBinary(absolute) || isCudafyPath(path))) {
         document = add(absolute, Document::Kind::Binary, {});
     } else if (document == nullptr) {
         const auto file = readTextFile(absolute);

@@ -4,13 +4,6 @@
 
 namespace warpdesk {
 
-QStringList symbolsOf(const Build& build) {
-    QStringList symbols;
-    for (const Kernel& kernel : build.kernels)
-        symbols.append(kernel.name);
-    return symbols;
-}
-
 QString lastingName(const QStringList& symbols, const QString& symbol) {
     const QString plain = plainName(symbol);
     return findKernel(symbols, plain) == symbol ? plain : demangle(symbol);

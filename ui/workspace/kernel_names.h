@@ -6,8 +6,6 @@ namespace warpdesk {
 
 // The names under which a kernel's tuning and launch are kept while its source changes.
 
-[[nodiscard]] QStringList symbolsOf(const Build& build);
-
 /// The plain name, which outlives a change of parameters. Only an overload needs more.
 [[nodiscard]] QString lastingName(const QStringList& symbols, const QString& symbol);
 

@@ -89,7 +89,7 @@ qsizetype Launches::storedIndex() const {
     const Kernel* selected = kernel();
     if (selected == nullptr)
         return -1;
-    const QStringList names = symbolsOf(*workspace_.inspection.listed().build);
+    const QStringList names = workspace_.inspection.listed()->kernelNames();
     const QList<LaunchSpec>& stored = workspace_.builder.subject()->plans().launches;
     const auto found = std::ranges::find_if(stored, [&](const LaunchSpec& launch) {
         return launch.kernel.isEmpty() ? names.size() == 1 : findKernel(names, launch.kernel) == selected->name;
@@ -102,7 +102,7 @@ LaunchSpec Launches::spec() const {
     if (selected == nullptr)
         return {};
     LaunchSpec usual = defaultLaunch(*selected, signature());
-    usual.kernel = lastingName(symbolsOf(*workspace_.inspection.listed().build), selected->name);
+    usual.kernel = lastingName(workspace_.inspection.listed()->kernelNames(), selected->name);
     const qsizetype index = storedIndex();
     if (index < 0)
         return usual;

@@ -18,7 +18,7 @@ public:
 
     explicit DriverDouble(Variables variables = {}) {
         if (!variables.contains("LD_LIBRARY_PATH"))
-            variables["LD_LIBRARY_PATH"] = QFile::encodeName(QCoreApplication::applicationDirPath() + "/../doubles");
+            variables["LD_LIBRARY_PATH"] = QFile::encodeName(doublesFolder());
         for (const auto& [name, value] : variables.asKeyValueRange())
             variables_.emplace_back(name, value);
         environment.cuda = surveyCuda(pipeline.workers, {});

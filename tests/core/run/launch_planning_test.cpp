@@ -139,8 +139,7 @@ private Q_SLOTS:
         QFETCH(LaunchReport, report);
         const Files files;
         files.write("answer", encodeFrame(QCborMap{{"reply", toCbor(report)}}));
-        const QString program = files.write("worker", "#!/bin/sh\ncat \"${0%/*}/answer\"; exec cat > /dev/null\n");
-        QFile::setPermissions(program, QFile::ReadOwner | QFile::ExeOwner);
+        const QString program = files.writeScript("worker", "cat \"${0%/*}/answer\"; exec cat > /dev/null");
         WorkerPool workers(program);
         const auto answer =
             LaunchClient(workers, DeviceKind::Emulator, 0, {})
