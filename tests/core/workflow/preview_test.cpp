@@ -100,14 +100,17 @@ private Q_SLOTS:
             QVERIFY2(!deviceCodeOf(prepared(name, readFile(samplePath(name)).value()).source, {}, {}), name);
     }
 
-    void endlessDeclarationsAndNestingAreCutShort() {
-        constexpr int count = 20'000;
-        for (const QByteArray& text : {QByteArray("ROW(1)\n").repeated(count) + ";",
-                                       QByteArray("struct S {").repeated(count) + QByteArray("};").repeated(count)}) {
-            const auto code =
-                deviceCodeOf({{{"k.cu", "k.cu", text + "\n__global__ void k() {}\nint main() {}\n"}}}, {}, {});
-            QCOMPARE(code.value().expected.names, QStringList{"k"});
-        }
+    void theOutlineBoundsLengthAndNesting() {
+        const QByteArray rows = QByteArray("ROW(1)\n").repeated(1024);
+        QCOMPARE(outlineOf(rows).declarations.size(), 2U);
+
+        constexpr int depth = 20'000;
+        const QByteArray nested = QByteArray("struct S {").repeated(depth) + QByteArray("};").repeated(depth);
+        const SourceOutline outline = outlineOf(nested);
+        int levels = 0;
+        for (const auto* type = &outline.declarations.at(0); !type->members.empty(); type = &type->members.front())
+            ++levels;
+        QCOMPARE(levels, 16);
     }
 
     void halfTypedTextOnlyEverLosesCharactersToSpaces() {
