@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "core/arch/catalog.h"
-#include "core/workflow/reports.h"
+#include "core/base/json_values.h"
 #include "core/workflow/targets.h"
 
 #include <QJsonArray>

@@ -2,7 +2,7 @@
 
 #include "app/cli/outcome.h"
 #include "core/base/demangle.h"
-#include "core/workflow/reports.h"
+#include "core/base/json_values.h"
 
 #include <QJsonArray>
 

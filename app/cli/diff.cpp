@@ -3,7 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "core/base/demangle.h"
-#include "core/workflow/reports.h"
+#include "core/base/json_values.h"
 
 #include <QJsonArray>
 

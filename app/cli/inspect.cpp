@@ -2,9 +2,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "core/base/demangle.h"
+#include "core/base/json_values.h"
 #include "core/inspect/cudafy.h"
 #include "core/inspect/sass_text.h"
-#include "core/workflow/reports.h"
 #include "core/workflow/run_reports.h"
 
 #include <QJsonArray>

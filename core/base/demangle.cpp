@@ -38,10 +38,6 @@ QString bareName(const QString& symbol) {
     return withoutLastGroup(plainName(symbol), '<', '>');
 }
 
-QString unqualifiedName(const QString& symbol) {
-    return bareName(symbol).section("::", -1);
-}
-
 } // namespace
 
 QString demangle(const QString& symbol) {
@@ -58,6 +54,10 @@ QString demangle(const QString& symbol) {
 
 QString plainName(const QString& symbol) {
     return withoutLastGroup(demangle(symbol), '(', ')');
+}
+
+QString unqualifiedName(const QString& symbol) {
+    return bareName(symbol).section("::", -1);
 }
 
 Result<QString> findKernel(const QStringList& symbols, const QString& wanted) {

@@ -10,6 +10,9 @@ namespace warpdesk {
 /// The demangled name without its parameters: "transpose<32>".
 [[nodiscard]] QString plainName(const QString& symbol);
 
+/// Without template arguments and namespaces too: "transpose". It takes a plain name as well.
+[[nodiscard]] QString unqualifiedName(const QString& symbol);
+
 /// The one symbol that `wanted` means: as a mangled name, else as a demangled or plain one, else without template
 /// arguments or namespaces. The Error lists the candidates.
 [[nodiscard]] Result<QString> findKernel(const QStringList& symbols, const QString& wanted);

@@ -47,7 +47,7 @@ QStringList earlierInstances(const QStringList& symbols, const QStringList& temp
         // A lambda's type cannot be named.
         const bool isNameable = name.endsWith('>') && !name.contains("__nv_") && !name.contains("lambda");
         if (isNameable && !name.startsWith("thrust::") && !name.startsWith("cub::") &&
-            templates.contains(name.section('<', 0, 0).section("::", -1)))
+            templates.contains(unqualifiedName(name)))
             instances.append(name);
     }
     return instances;

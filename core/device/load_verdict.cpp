@@ -2,6 +2,7 @@
 
 #include "core/arch/catalog.h"
 #include "core/arch/ptx_isa.h"
+#include "core/ptx/clean_text.h"
 #include "core/ptx/header.h"
 
 #include <algorithm>

@@ -78,7 +78,7 @@ QString withConstFirst(QString type) {
 /// For a plain name the source is all there is, and gives a type only where its declarations agree.
 QList<Declaration> declaredParameters(const QString& symbol, qsizetype count, const Declarations& source) {
     const QString plain = plainName(symbol);
-    QList<QList<Declaration>> lists = source.parameterLists(plain.section('<', 0, 0).section("::", -1));
+    QList<QList<Declaration>> lists = source.parameterLists(unqualifiedName(plain));
     lists.removeIf([&](const QList<Declaration>& list) { return list.size() != count; });
     const QString inParentheses = demangle(symbol).sliced(plain.size());
     const QStringList mangled = splitList(inParentheses.mid(1, inParentheses.size() - 2));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/ptx/clean_text.h"
 #include "core/ptx/edit.h"
 #include "core/ptx/module.h"
 

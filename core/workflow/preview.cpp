@@ -10,7 +10,7 @@ namespace {
 QStringList bareNames(const QStringList& symbols) {
     QStringList names;
     for (const QString& symbol : symbols)
-        names.append(plainName(symbol).section('<', 0, 0).section("::", -1));
+        names.append(unqualifiedName(symbol));
     return names;
 }
 

@@ -66,7 +66,7 @@ Diagnostics failedAssertions(const QByteArray& printed, const DeviceBuild& built
             sites.append(site);
             found.append({.message = fill("The assertion `%1` failed in block %2, thread %3", match.captured(5),
                                           match.captured(3), match.captured(4)),
-                          .file = built.prepared.source.restorePaths(match.captured(1)),
+                          .file = built.prepared.source.userPath(match.captured(1)),
                           .line = match.captured(2).toInt(),
                           .code = "assert"});
             threads.append(0);

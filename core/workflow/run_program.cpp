@@ -36,12 +36,9 @@ Result<QByteArray> assembleGuarded(const QByteArray& ptx, const DeviceBuild& bui
                                    Log& log) {
     const PreparedRequest& prepared = built.prepared;
     const Architecture architecture = *built.build->assembledFor;
-    const Assembly assembly = WD_TRY(context.pipeline.assemblies.get(
-        QCborArray{digest(ptx), toCbor(architecture), toCbor(prepared.flags.ptxas), prepared.toolkit->ptxas}, log,
-        [&](Log& steps) {
-            return assembleWithPtxas(ptx, architecture, prepared.flags.ptxas, *prepared.toolkit,
-                                     {prepared.request.options.limits(context.stop)}, steps);
-        }));
+    const Assembly assembly =
+        WD_TRY(assembleOnce(context.pipeline.assemblies, ptx, architecture, prepared.flags.ptxas, *prepared.toolkit,
+                            {prepared.request.options.limits(context.stop)}, log));
     if (!assembly.ok)
         return fail(ErrorKind::Rejected,
                     "ptxas refuses the kernel with its guard: " + assembly.diagnostics.value(0).message,

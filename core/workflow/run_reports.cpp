@@ -1,6 +1,5 @@
 #include "core/workflow/run_reports.h"
-
-#include "core/workflow/reports.h"
+#include "core/base/json_values.h"
 
 #include <cmath>
 

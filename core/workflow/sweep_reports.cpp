@@ -1,4 +1,4 @@
-#include "core/workflow/reports.h"
+#include "core/base/json_values.h"
 #include "core/workflow/run_reports.h"
 #include "core/workflow/run_text.h"
 #include "core/workflow/sweep.h"

@@ -1,4 +1,5 @@
 #include "core/inspect/ptx_listing.h"
+#include "core/ptx/clean_text.h"
 #include "core/ptx/header.h"
 #include "core/ptx/lint.h"
 #include "core/ptx/signature.h"

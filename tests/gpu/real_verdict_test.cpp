@@ -1,6 +1,5 @@
 #include "core/compile/fatbin.h"
 #include "core/inspect/binary.h"
-#include "core/workflow/reports.h"
 #include "tests/gpu/real_gpu.h"
 #include "tests/gpu/recorder.h"
 

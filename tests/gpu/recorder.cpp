@@ -1,7 +1,8 @@
 #include "tests/gpu/recorder.h"
 
 #include "core/base/files.h"
-#include "core/workflow/reports.h"
+#include "core/base/json_values.h"
+#include "core/workflow/device_reports.h"
 #include "tests/doubles/answer_key.h"
 #include "tests/gpu/real_gpu.h"
 

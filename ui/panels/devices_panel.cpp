@@ -1,6 +1,6 @@
 #include "ui/panels/devices_panel.h"
 
-#include "core/workflow/reports.h"
+#include "core/workflow/device_reports.h"
 #include "ui/panels/remotes_dialog.h"
 #include "ui/panels/table.h"
 #include "ui/theme/plain_text.h"

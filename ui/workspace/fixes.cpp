@@ -1,5 +1,6 @@
 #include "ui/workspace/fixes.h"
 
+#include "core/ptx/clean_text.h"
 #include "core/ptx/header.h"
 #include "core/workflow/targets.h"
 

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/workflow/environment.h"
+#include "core/base/format.h"
 
-#include <QJsonObject>
+#include <QJsonValue>
+
+#include <optional>
 
 namespace warpdesk {
-
-/// The fields of the `devices` command. `telemetry` is by GPU ordinal.
-[[nodiscard]] QJsonObject devicesJson(const Environment& environment, const QMap<int, Telemetry>& telemetry);
 
 /// Null for what is unknown.
 template <typename Value>

@@ -1,4 +1,6 @@
-#include "core/workflow/reports.h"
+#include "core/workflow/device_reports.h"
+
+#include "core/base/json_values.h"
 
 #include <QJsonArray>
 
