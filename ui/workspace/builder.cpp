@@ -210,7 +210,7 @@ void Builder::forgetVanishedKernels(const Build& build) {
     // Tuning for a kernel that was renamed or removed would fail every build, and no form shows it any more.
     if (std::ranges::count(build.diagnostics, "unknown-kernel", &Diagnostic::code) == 0)
         return;
-    const QStringList symbols = symbolsOf(build);
+    const QStringList symbols = build.kernelNames();
     const QStringList before = target().withPtx ? target().withPtx->kernelNames() : QStringList();
     QStringList notes;
     changeOptions([&](BuildOptions& options) { notes = followRenames(before, symbols, options.tuning.byKernel); });
