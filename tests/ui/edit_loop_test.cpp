@@ -147,6 +147,17 @@ private Q_SLOTS:
         QVERIFY(ui.panel<PtxPanel>().view().content().contains("1003"));
     }
 
+    void aBuildThatWaitedForTheToolsIsNotThatOfAnotherFile() {
+        const Files home;
+        QSettings settings(home.path("settings.ini"), QSettings::IniFormat);
+        Workspace workspace(settings);
+        workspace.builder.start();
+        workspace.builder.setLive(false);
+        workspace.documents.create("k.cu", "");
+        QTRY_VERIFY_WITH_TIMEOUT(workspace.machine.isKnown(), 60'000);
+        QVERIFY(workspace.builder.isIdle() && workspace.builder.targets().isEmpty());
+    }
+
     void aHeaderChangedInTheBackgroundMakesOutputStale() {
         WindowFixture ui;
         ui.files.write("factor.h", "#define FACTOR 3\n");

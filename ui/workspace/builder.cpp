@@ -171,6 +171,7 @@ void Builder::rebuild() {
 }
 
 void Builder::stop() {
+    waitsForMachine_ = false;
     pause_.stop();
     job_.stop();
 }
