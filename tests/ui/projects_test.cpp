@@ -1,7 +1,9 @@
+#include "core/workflow/project_file.h"
 #include "tests/ui/dialog_answers.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/shell/editor_area.h"
 #include "ui/shell/notice.h"
+#include "ui/workspace/launches.h"
 #include "ui/workspace/projects.h"
 
 namespace warpdesk::test {
@@ -47,6 +49,14 @@ private Q_SLOTS:
         ui.trigger("Save As…");
         QCOMPARE(ui.editor().document().plans().launches.first().arguments, QStringList{"@src/in.npy"});
         QCOMPARE(ui.window.projects().linkOf(&ui.editor().document()).path, "");
+    }
+
+    void aLaunchThatWasNeverEditedIsSavedToo() {
+        WindowFixture ui;
+        QVERIFY(ui.open(ui.files.write("k.cu", "__global__ void k(int* p) { *p = 1; }\n")));
+        answerFileDialog(ui.files.path("k"));
+        ui.trigger("Save Project As…");
+        QVERIFY(readProject(ui.files.path("k.warpdesk"))->plans.launches == QList{ui.workspace.launches->spec()});
     }
 
     void nothingIsStartedOrWrittenUntilAllowed() {

@@ -3,6 +3,7 @@
 #include "core/workflow/examples.h"
 
 #include "ui/panels/save_dialog.h"
+#include "ui/workspace/launches.h"
 #include "ui/workspace/projects.h"
 
 #include <QFileDialog>
@@ -88,10 +89,14 @@ bool FileCommands::saveProjectAs(Document* document) {
                                         {fill("Warpdesk projects (*%1)", projectEnding)});
     if (path.isEmpty())
         return false;
-    if (!isProjectPath(path))
+    if (!isProjectPath(path)) {
         Q_EMIT failed({ErrorKind::BadInput, fill("%1 would not open as a project.", path),
                        fill("Choose a name that ends in %1.", projectEnding)});
-    return isProjectPath(path) && projects_.save(*document, path);
+        return false;
+    }
+    if (document == workspace_.builder.subject())
+        workspace_.launches->keepSpec();
+    return projects_.save(*document, path);
 }
 
 bool FileCommands::saveAs(Document* document) {

@@ -122,6 +122,10 @@ void Launches::changeSpec(const std::function<void(LaunchSpec&)>& change) {
     });
 }
 
+void Launches::keepSpec() {
+    changeSpec([](LaunchSpec&) {});
+}
+
 void Launches::resetSpec() {
     if (const qsizetype index = storedIndex(); index >= 0)
         workspace_.builder.subject()->changePlans([index](LaunchPlans& plans) { plans.launches.removeAt(index); });
@@ -135,7 +139,7 @@ void Launches::setAxes(const QList<SweepAxis>& axes) {
     if (kernel() == nullptr)
         return;
     // A sweep is stored with its launch.
-    changeSpec([](LaunchSpec&) {});
+    keepSpec();
     workspace_.builder.subject()->changePlans([&, name = spec().kernel](LaunchPlans& plans) {
         if (axes.isEmpty())
             plans.sweeps.remove(name);

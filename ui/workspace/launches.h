@@ -31,6 +31,8 @@ public:
     /// The stored launch of the kernel or else a default one, with one argument for each parameter.
     [[nodiscard]] LaunchSpec spec() const;
     void changeSpec(const std::function<void(LaunchSpec&)>& change);
+    /// Stores the launch even if it is still the default one, which only the window would otherwise know.
+    void keepSpec();
     void resetSpec();
     [[nodiscard]] QList<SweepAxis> axes() const;
     void setAxes(const QList<SweepAxis>& axes);
