@@ -9,20 +9,6 @@
 namespace warpdesk::cli {
 namespace {
 
-struct Figure {
-    const char* key;
-    const char* title;
-    int Resources::* member;
-};
-
-constexpr std::array kernelFigures{
-    Figure{"registers", "Registers", &Resources::registers},
-    Figure{"spillStores", "Spill stores", &Resources::spillStores},
-    Figure{"spillLoads", "Spill loads", &Resources::spillLoads},
-    Figure{"stackBytes", "Stack", &Resources::stackBytes},
-    Figure{"sharedBytes", "Shared", &Resources::sharedBytes},
-};
-
 QJsonObject jitJson(const JitReport& report) {
     QJsonArray kernels;
     for (const JitKernel& kernel : report.kernels)
@@ -57,7 +43,7 @@ QJsonObject openClKernelJson(const OpenClKernel& kernel) {
 QByteArray kernelTable(const QList<Kernel>& kernels) {
     // The name is last, as it can be very long.
     QStringList titles;
-    for (const Figure& figure : kernelFigures)
+    for (const ResourceFigure& figure : resourceFigures)
         titles.append(figure.title);
     if (kernels.first().openCl)
         titles = {"Largest work-group", "Local", "Private"};
@@ -68,7 +54,7 @@ QByteArray kernelTable(const QList<Kernel>& kernels) {
             row = {QString::number(openCl->maxWorkGroupSize), byteSize(openCl->localBytes),
                    byteSize(openCl->privateBytes)};
         else
-            for (const Figure& figure : kernelFigures)
+            for (const ResourceFigure& figure : resourceFigures)
                 row.append(kernel.resources ? QString::number(*kernel.resources.*figure.member) : "-");
         row.append(plainName(kernel.name));
     }
@@ -88,7 +74,7 @@ QByteArray jitText(const JitReport& report) {
 
 QJsonObject kernelJson(const QString& name, const std::optional<Resources>& resources) {
     QJsonObject object{{"name", name}, {"demangled", demangle(name)}};
-    for (const Figure& figure : kernelFigures)
+    for (const ResourceFigure& figure : resourceFigures)
         object.insert(figure.key, resources ? QJsonValue(*resources.*figure.member) : QJsonValue());
     return object;
 }

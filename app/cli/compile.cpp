@@ -63,7 +63,7 @@ QList<OutputFile> outputsByBuild(QList<Build>& builds, Emit emit, const Argument
     QList<OutputFile> outputs(builds.size());
     parallelFor(builds.size(), [&, from = builds.data(), to = outputs.data()](qsizetype index) {
         Build& build = from[index];
-        to[index] = {build.file, build.architecture ? build.targetName().replace(' ', '.') : QString(), endingOf(emit)};
+        to[index] = {build.file, build.targetTag(), endingOf(emit)};
         if (!build.ok())
             return;
         if (const auto bytes = emitted(build, emit, arguments, context))

@@ -10,7 +10,7 @@ Result<> runCopyWorker(const Arguments& arguments, Machine& machine, Outcome& ou
     const Remote remote = WD_TRY(remotesOf(arguments)).first();
     QDeadlineTimer quiet;
     const auto onStatus = [&](const QString& status) {
-        if (status.startsWith("Copying") && !quiet.hasExpired())
+        if (status.startsWith(copyingStatus) && !quiet.hasExpired())
             return;
         quiet.setRemainingTime(std::chrono::seconds(3));
         printLinkStatus(remote, status);

@@ -50,9 +50,7 @@ Result<Side> builtSide(const QString& path, ImageKind kind, const Arguments& arg
     if (build.ok() && side.code.isEmpty())
         return fail(ErrorKind::Missing, fill("The build of %1 for %2 has no %3.", path, build.targetName(), kind),
                     build.module ? "Compare with --emit ptx." : "Only NVIDIA's OpenCL devices give PTX.");
-    for (const Kernel& kernel : std::as_const(build.kernels))
-        if (kernel.resources)
-            side.resources.insert(kernel.name, *kernel.resources);
+    side.resources = resourcesByName(build.kernels);
     return side;
 }
 
@@ -68,21 +66,20 @@ Result<Side> extractedSide(const QString& path, ImageKind kind, const Arguments&
             fill("%1 has %2 to compare; diff needs one.", path, counted(images.size(), toString(kind) + " image")),
             "Choose with --arch and --emit. `warpdesk-cli inspect` lists the images.");
     Side side{WD_TRY(images.first().extract())};
-    for (const ImageKernel& kernel : WD_TRY(kernelsOf(kind, side.code)))
-        if (kernel.resources)
-            side.resources.insert(kernel.name, *kernel.resources);
+    side.resources = resourcesByName(WD_TRY(kernelsOf(kind, side.code)));
     return side;
 }
 
 bool isBuilt(const QString& path) {
-    return kindOfInput(path) == InputKind::Source || languageOf(path) == Language::Ptx;
+    const FileKind kind = kindOfFile(path);
+    return kind == FileKind::Source || kind == FileKind::Ptx;
 }
 
 Result<ImageKind> comparedKind(const Arguments& arguments, Machine& machine, Outcome& outcome) {
     if (arguments.emit)
         return *arguments.emit == Emit::Ptx ? ImageKind::Ptx : ImageKind::Cubin;
     const QStringList& files = arguments.files;
-    if (std::ranges::all_of(files, [](const QString& file) { return kindOfInput(file) == InputKind::Ptx; }))
+    if (std::ranges::all_of(files, [](const QString& file) { return kindOfFile(file) == FileKind::Ptx; }))
         return ImageKind::Ptx;
     if (!machine.tools().nvdisasm.isEmpty() || !std::ranges::all_of(files, isBuilt))
         return ImageKind::Cubin;

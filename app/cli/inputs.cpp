@@ -64,23 +64,13 @@ Result<QList<InputImage>> imagesOfSource(const QString& path, const Arguments& a
 
 } // namespace
 
-InputKind kindOfInput(const QString& path) {
-    const QString ending = QFileInfo(path).suffix().toLower();
-    if (isDeviceBinary(path) || QStringList{"cubin", "fatbin", "o", "a", "so"}.contains(ending))
-        return InputKind::Binary;
-    if (isCudafyPath(path))
-        return InputKind::Cudafy;
-    const QStringList sourceEndings{"cu", "cuh", "cl", "cpp", "cc", "cxx", "h", "hpp"};
-    return sourceEndings.contains(ending) ? InputKind::Source : InputKind::Ptx;
-}
-
 Result<QList<InputImage>> imagesOfInput(const QString& path, const Arguments& arguments, Machine& machine,
                                         Outcome& outcome) {
-    switch (kindOfInput(path)) {
-    case InputKind::Ptx: return imagesOfPtx(path);
-    case InputKind::Cudafy: return imagesOfCudafy(path);
-    case InputKind::Source: return imagesOfSource(path, arguments, machine, outcome);
-    case InputKind::Binary: break;
+    switch (kindOfFile(path)) {
+    case FileKind::Ptx: return imagesOfPtx(path);
+    case FileKind::Cudafy: return imagesOfCudafy(path);
+    case FileKind::Source: return imagesOfSource(path, arguments, machine, outcome);
+    case FileKind::Binary: break;
     }
     return imagesOfBinary(path, machine.tools().cuobjdump, arguments.build.limits(machine.context().stop));
 }

@@ -4,13 +4,10 @@
 #include "app/cli/outcome.h"
 #include "core/inspect/binary.h"
 #include "core/inspect/sass_cache.h"
+#include "core/workflow/file_kind.h"
 
 /// Files that `inspect`, `compat` and `diff` take at whichever stage fits them.
 namespace warpdesk::cli {
-
-enum class InputKind { Source, Ptx, Binary, Cudafy };
-
-[[nodiscard]] InputKind kindOfInput(const QString& path);
 
 /// One piece of device code from any kind of file.
 struct InputImage {

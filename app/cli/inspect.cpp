@@ -88,21 +88,21 @@ Result<> reportCudafy(const QString& path, Outcome& outcome) {
 
 Result<QList<ListedImage>> readListed(const Arguments& arguments, Machine& machine, Outcome& outcome) {
     const QString& path = arguments.files.first();
-    const InputKind kind = kindOfInput(path);
+    const FileKind kind = kindOfFile(path);
     QList<ListedImage> listed;
-    if (kind == InputKind::Binary && !arguments.wantsSass && arguments.build.architectures.isEmpty()) {
+    if (kind == FileKind::Binary && !arguments.wantsSass && arguments.build.architectures.isEmpty()) {
         const RunLimits limits = arguments.build.limits(machine.context().stop);
         for (const ImageContents& contents : WD_TRY(readAllImages(path, machine.tools().cuobjdump, limits)))
             listed.append({contents});
         return listed;
     }
     for (const InputImage& input : WD_TRY(imagesOfInput(path, arguments, machine, outcome))) {
-        if (kind == InputKind::Binary && !isListed(input.image, arguments))
+        if (kind == FileKind::Binary && !isListed(input.image, arguments))
             continue;
         const QByteArray bytes = WD_TRY(input.extract());
         listed.append({{input.image, WD_TRY(kernelsOf(input.image.kind, bytes))}, bytes});
     }
-    if (kind == InputKind::Binary && listed.isEmpty())
+    if (kind == FileKind::Binary && listed.isEmpty())
         return fail(ErrorKind::BadInput, fill("%1 has no image for that architecture.", path),
                     "Leave out --arch to see what it has.");
     return listed;
@@ -132,7 +132,7 @@ Result<> runInspect(const Arguments& arguments, Machine& machine, Outcome& outco
     const auto isMachineCode = [](const ListedImage& image) { return image.contents.image.kind == ImageKind::Cubin; };
     if (arguments.wantsSass && std::ranges::none_of(images, isMachineCode))
         return fail(ErrorKind::BadInput, "There is no cubin to disassemble.", "For PTX, use `compile --emit sass`.");
-    if (kindOfInput(arguments.files.first()) == InputKind::Cudafy)
+    if (kindOfFile(arguments.files.first()) == FileKind::Cudafy)
         WD_TRY(reportCudafy(arguments.files.first(), outcome));
 
     QJsonArray modules;

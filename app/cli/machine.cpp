@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/inspect/binary.h"
 #include "core/workflow/build_all.h"
+#include "core/workflow/remote_survey.h"
 #include "core/workflow/targets.h"
 
 #include <QFileInfo>

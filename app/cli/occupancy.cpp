@@ -28,9 +28,7 @@ Result<> runOccupancy(const Arguments& arguments, Machine& machine, Outcome& out
     const Occupancy occupancy = WD_TRY(occupancyOf(architecture, needs));
     const auto step = nextStep(architecture, needs);
 
-    QStringList limiters;
-    for (const Limiter limiter : occupancy.limiters)
-        limiters.append(toString(limiter));
+    const QStringList limiters = occupancy.limiterNames();
     if (occupancy.blocksPerSm == 0)
         outcome.diagnostics.append({.severity = Severity::Warning,
                                     .message = fill("Such a block cannot launch on %1.", architecture),
@@ -50,10 +48,9 @@ Result<> runOccupancy(const Arguments& arguments, Machine& machine, Outcome& out
                                                       {"shedSharedBytes", step->shedSharedBytes},
                                                       {"occupancy", step->gives.fraction()}}
                                         : QJsonValue()}};
-    outcome.addLine("%1 % on %2 (calculated): %3 and %4 of %5 warps per multiprocessor, limited by %6.",
-                    QString::number(100 * occupancy.fraction(), 'g', 3), architecture,
-                    counted(occupancy.blocksPerSm, "block"), occupancy.warpsPerSm, occupancy.maxWarpsPerSm,
-                    limiters.join(" and "));
+    outcome.addLine("%1 on %2 (calculated): %3 and %4 of %5 warps per multiprocessor, limited by %6.",
+                    percentText(occupancy.fraction()), architecture, counted(occupancy.blocksPerSm, "block"),
+                    occupancy.warpsPerSm, occupancy.maxWarpsPerSm, limiters.join(" and "));
     if (step)
         outcome.addLine("%1", *step);
     return {};

@@ -41,8 +41,7 @@ Result<int> readPositive(const QString& text) {
 
 Result<double> readSeconds(const QString& text) {
     const double seconds = text.toDouble();
-    return valueOrError(seconds >= 0.001 && seconds <= longestTimeoutSeconds ? std::optional(seconds) : std::nullopt,
-                        text, fill("a number of seconds from 0.001 to %1", longestTimeoutSeconds));
+    return valueOrError(isValidTimeout(seconds) ? std::optional(seconds) : std::nullopt, text, validTimeouts());
 }
 
 Result<Dim3> readDim(const QString& text) {

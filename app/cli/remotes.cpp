@@ -2,12 +2,8 @@
 
 #include "app/cli/option_values.h"
 #include "core/worker/link.h"
-#include "core/workflow/remote_survey.h"
 
-#include <condition_variable>
 #include <cstdio>
-#include <thread>
-#include <vector>
 
 namespace warpdesk::cli {
 
@@ -48,39 +44,6 @@ Result<QList<Remote>> remotesOf(const Arguments& arguments) {
 void printLinkStatus(const Remote& remote, const QString& status) {
     if (!Link::isRoutine(status))
         std::fputs(fill("%1: %2\n", remote.name, status).toUtf8().constData(), stderr);
-}
-
-QList<Result<Environment>> surveyRemotes(const QList<Remote>& remotes, WorkerPool& workers,
-                                         const std::stop_token& stop) {
-    const std::chrono::milliseconds grace = LinkTimes::fromEnvironment().answer / 2;
-    std::mutex mutex;
-    std::condition_variable_any changed;
-    QList<Result<Environment>> found(remotes.size(), stopped());
-    qsizetype waiting = remotes.size();
-    {
-        std::vector<std::jthread> surveys;
-        surveys.reserve(static_cast<std::size_t>(remotes.size()));
-        for (qsizetype index = 0; index < remotes.size(); ++index)
-            surveys.emplace_back([&, index](const std::stop_token& tooLate) {
-                auto environment = surveyRemote(remotes[index], workers, tooLate);
-                const std::scoped_lock lock(mutex);
-                found[index] = std::move(environment);
-                --waiting;
-                changed.notify_all();
-            });
-        std::unique_lock lock(mutex);
-        const auto isReady = [](const Result<Environment>& environment) { return environment.has_value(); };
-        changed.wait(lock, stop, [&] { return waiting == 0 || std::ranges::any_of(found, isReady); });
-        changed.wait_for(lock, stop, grace, [&] { return waiting == 0; });
-    }
-    for (qsizetype index = 0; index < remotes.size(); ++index) {
-        if (found[index] || found[index].error().kind != ErrorKind::Stopped)
-            continue;
-        workers.on(remotes[index]).releaseIdle();
-        found[index] = fail(ErrorKind::Unreachable, fill("%1 was not ready in time.", remotes[index].name),
-                            "WARPDESK_REMOTE_TIMEOUT allows it more seconds.");
-    }
-    return found;
 }
 
 } // namespace warpdesk::cli

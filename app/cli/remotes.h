@@ -15,9 +15,4 @@ namespace warpdesk::cli {
 /// Tells of a queue or a banner on standard error, as it happens.
 void printLinkStatus(const Remote& remote, const QString& status);
 
-/// Surveys all at once. When one is ready the others get a little longer: a job that stays in the queue until the
-/// first has ended must not hold that one up.
-[[nodiscard]] QList<Result<Environment>> surveyRemotes(const QList<Remote>& remotes, WorkerPool& workers,
-                                                       const std::stop_token& stop);
-
 } // namespace warpdesk::cli

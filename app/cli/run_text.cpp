@@ -39,7 +39,7 @@ QByteArray profileText(const Run& run) {
     QList<QStringList> rows{{"Line", "Warp instructions", "Active lanes", "Global requests", "Sectors", "Ideal sectors",
                              "Shared requests", "Bank conflicts"}};
     for (const auto& [source, counters] : run.profile)
-        rows.append({fill("%1:%2", QFileInfo(source.file).fileName(), source.line), toString(counters.instructions),
+        rows.append({shortPlace(source.file, source.line), toString(counters.instructions),
                      percentText(lanesPerInstruction(counters).value_or(0) / threadsPerWarp),
                      toString(counters.globalRequests), toString(counters.sectors), toString(counters.idealSectors),
                      toString(counters.sharedRequests), toString(counters.bankConflicts)});

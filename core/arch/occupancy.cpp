@@ -117,13 +117,20 @@ std::optional<OccupancyStep> nextStep(Architecture architecture, const BlockNeed
                          sm->hold({needs.threads, registers, bytes, needs.barriers})};
 }
 
+QStringList Occupancy::limiterNames() const {
+    QStringList names;
+    for (const Limiter limiter : limiters)
+        names.append(toString(limiter));
+    return names;
+}
+
 QString toString(const OccupancyStep& step) {
     QStringList parts;
     if (step.shedRegisters > 0)
         parts.append(counted(step.shedRegisters, "register"));
     if (step.shedSharedBytes > 0)
         parts.append(counted(step.shedSharedBytes, "byte") + " of shared memory");
-    return fill("Shed %1 to reach %2 %.", parts.join(" and "), qRound(step.gives.fraction() * 100));
+    return fill("Shed %1 to reach %2.", parts.join(" and "), percentText(step.gives.fraction()));
 }
 
 Result<QList<OccupancyPoint>> occupancySeries(Architecture architecture, BlockNeeds needs, OccupancyAxis axis) {

@@ -4,6 +4,7 @@
 #include "core/base/result.h"
 
 #include <QList>
+#include <QStringList>
 
 namespace warpdesk {
 
@@ -30,6 +31,7 @@ struct Occupancy {
 
     /// From 0 to 1.
     [[nodiscard]] double fraction() const { return static_cast<double>(warpsPerSm) / maxWarpsPerSm; }
+    [[nodiscard]] QStringList limiterNames() const;
 };
 
 /// Calculated from the hardware limits, with the largest shared-memory carve-out and the opt-in raised.

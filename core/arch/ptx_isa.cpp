@@ -40,8 +40,4 @@ std::optional<PtxIsa> newestIsaOfCuda(const Version& cuda) {
     return newestIsaWhere([&](const PtxIsa& isa) { return isa.firstCuda && *isa.firstCuda <= cuda; });
 }
 
-std::optional<PtxIsa> newestIsaOfDriver(const Version& driver) {
-    return newestIsaWhere([&](const PtxIsa& isa) { return isa.minDriver && isDriverAtLeast(driver, *isa.minDriver); });
-}
-
 } // namespace warpdesk

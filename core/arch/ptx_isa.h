@@ -23,7 +23,5 @@ struct PtxIsa {
 
 /// The newest language that this CUDA release, as a toolkit or a driver, takes.
 [[nodiscard]] std::optional<PtxIsa> newestIsaOfCuda(const Version& cuda);
-/// The same for a driver's own version.
-[[nodiscard]] std::optional<PtxIsa> newestIsaOfDriver(const Version& driver);
 
 } // namespace warpdesk

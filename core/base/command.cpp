@@ -4,9 +4,13 @@
 
 namespace warpdesk {
 
-QString shellQuoted(QString word) {
+bool isPlainShellWord(const QString& word) {
     static const QRegularExpression plain(R"(\A[\w+=,.:/@%-]+\z)");
-    return plain.match(word).hasMatch() ? word : '\'' + word.replace('\'', R"('\'')") + '\'';
+    return word.contains(plain);
+}
+
+QString shellQuoted(QString word) {
+    return isPlainShellWord(word) ? word : '\'' + word.replace('\'', R"('\'')") + '\'';
 }
 
 QString toString(const Command& command) {

@@ -1,5 +1,7 @@
 #include "core/base/diagnostic.h"
 
+#include <QFileInfo>
+
 #include <algorithm>
 
 namespace warpdesk {
@@ -33,8 +35,23 @@ Diagnostic toDiagnostic(const Error& error, const QString& file) {
     return {.message = error.message, .file = file, .code = codeOf(error.kind), .hint = error.remedy};
 }
 
+const Diagnostic* findError(const Diagnostics& diagnostics) {
+    const auto found = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+    return found != diagnostics.end() ? &*found : nullptr;
+}
+
 bool hasErrors(const Diagnostics& diagnostics) {
-    return std::ranges::any_of(diagnostics, [](const Diagnostic& one) { return one.severity == Severity::Error; });
+    return findError(diagnostics) != nullptr;
+}
+
+QString shortPlace(const QString& file, int line) {
+    const QString name = QFileInfo(file).fileName();
+    return line > 0 ? fill("%1:%2", name, line) : name;
+}
+
+QString placedMessage(const Diagnostic& diagnostic) {
+    return diagnostic.line > 0 ? fill("%1: %2", shortPlace(diagnostic.file, diagnostic.line), diagnostic.message)
+                               : diagnostic.message;
 }
 
 QString toString(const Diagnostic& diagnostic) {

@@ -21,6 +21,8 @@ struct Diagnostic {
     int ptxLine = 0; ///< The line in the build's PTX, for a finding about it.
     Fix fix = Fix::None;
 
+    /// The message and the hint, on one line.
+    [[nodiscard]] QString text() const { return hint.isEmpty() ? message : message + ' ' + hint; }
     bool operator==(const Diagnostic&) const = default;
 };
 
@@ -28,7 +30,13 @@ using Diagnostics = QList<Diagnostic>;
 
 [[nodiscard]] QString toString(Severity severity);
 [[nodiscard]] Diagnostic toDiagnostic(const Error& error, const QString& file = {});
+/// The first, or null.
+[[nodiscard]] const Diagnostic* findError(const Diagnostics& diagnostics);
 [[nodiscard]] bool hasErrors(const Diagnostics& diagnostics);
+/// "k.cu:3" with no folder, or "k.cu" where the line is unknown.
+[[nodiscard]] QString shortPlace(const QString& file, int line);
+/// The message, after its short place if it has a line.
+[[nodiscard]] QString placedMessage(const Diagnostic& diagnostic);
 /// "k.cu:3: error: …", as compilers print it.
 [[nodiscard]] QString toString(const Diagnostic& diagnostic);
 

@@ -18,6 +18,10 @@ QString byteSize(qint64 bytes) {
     return fill("%1 %2", QString::number(value, 'f', value == std::floor(value) ? 0 : 1), units[unit]);
 }
 
+QString percentText(double fraction, int decimals) {
+    return QString::number(fraction * 100, 'f', decimals) + " %";
+}
+
 QString duration(double seconds) {
     return seconds < 1 ? fill("%1 ms", std::lround(seconds * 1000)) : fill("%1 s", QString::number(seconds, 'f', 2));
 }

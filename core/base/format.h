@@ -33,6 +33,8 @@ template <typename... Values>
 [[nodiscard]] QString counted(qint64 count, const QString& noun);
 /// "512 B", "48 KiB", "79.2 GiB".
 [[nodiscard]] QString byteSize(qint64 bytes);
+/// "63 %" for 0.625.
+[[nodiscard]] QString percentText(double fraction, int decimals = 0);
 /// "35 ms", "1.24 s".
 [[nodiscard]] QString duration(double seconds);
 

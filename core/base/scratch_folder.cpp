@@ -6,6 +6,8 @@
 #include <QFileInfo>
 #include <QSet>
 
+#include <filesystem>
+
 #include <unistd.h>
 
 namespace warpdesk {
@@ -61,6 +63,17 @@ Result<> ScratchFolder::write(const QString& name, const QByteArray& bytes) cons
     QFile file(filePath(name));
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush())
         return scratchFailure(path_, file.errorString());
+    return {};
+}
+
+Result<> ScratchFolder::copyInto(const ScratchFolder& kept) const {
+    using std::filesystem::copy_options;
+    std::error_code error;
+    std::filesystem::copy(path_.toStdString(), kept.path_.toStdString(),
+                          copy_options::recursive | copy_options::copy_symlinks, error);
+    QFile::remove(kept.filePath(scratchMark));
+    if (error)
+        return scratchFailure(kept.path_, QString::fromStdString(error.message()));
     return {};
 }
 

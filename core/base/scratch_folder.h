@@ -26,6 +26,8 @@ public:
     /// `name` may hold folders, which are made as needed.
     [[nodiscard]] Result<> write(const QString& name, const QByteArray& bytes) const;
     [[nodiscard]] Result<> link(const QString& name, const QString& target) const;
+    /// Copies the files into a folder that is kept, which stays so.
+    [[nodiscard]] Result<> copyInto(const ScratchFolder& kept) const;
 
 private:
     enum class Lifetime { Temporary, Kept };

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/process.h"
+#include "core/base/job.h"
+#include "core/base/result.h"
 
 #include <QCache>
 #include <QCborValue>

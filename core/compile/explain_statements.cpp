@@ -8,15 +8,12 @@
 namespace warpdesk {
 namespace {
 
-const ptx::Function* functionAround(const ptx::Module& module, int line) {
-    const auto next = std::ranges::upper_bound(module.functions, line, {}, &ptx::Function::line);
-    return next == module.functions.begin() ? nullptr : &*std::prev(next);
-}
-
 /// Whether the parser stopped at the first word of a line, in a statement that began above and looks whole.
 bool followsUnendedStatement(const ptx::Module& module, int line, const QString& stoppedAt) {
-    const ptx::Function* function = functionAround(module, line);
-    if (function == nullptr || function->body.isEmpty())
+    const ptx::Function* function = module.functionAround(line);
+    // Before an operand, it is a comma that is missing.
+    const bool mayStartStatement = stoppedAt.front().isLetter() || QStringView(u"@.$_}").contains(stoppedAt.front());
+    if (function == nullptr || function->body.isEmpty() || !mayStartStatement)
         return false;
     ptx::LineCounter lines(module.text);
     ptx::Lexer lexer(QByteArrayView(module.text).first(function->body.end), function->body.begin);
@@ -41,18 +38,19 @@ bool followsUnendedStatement(const ptx::Module& module, int line, const QString&
 QString hintForUnknownName(const ptx::Module& module, int line, const QString& name) {
     static const QRegularExpression numbered(R"(\A(.*\D)(\d{1,9})\z)");
     const auto parts = numbered.match(name);
-    std::optional<int> declared;
-    if (const ptx::Function* function = functionAround(module, line); function != nullptr && parts.hasMatch()) {
+    QSet<int> counts;
+    if (const ptx::Function* function = module.functionAround(line); function != nullptr && parts.hasMatch()) {
         ptx::forEachStatement(module, *function, [&](const ptx::Statement& statement) {
             for (const ptx::Variable& variable : statement.variables)
                 if (variable.registerCount > 0 && module.string(variable.name) == parts.captured(1))
-                    declared = variable.registerCount;
+                    counts.insert(variable.registerCount);
         });
     }
-    const QString stem = parts.captured(1);
-    if (const int number = parts.captured(2).toInt(); declared && number >= *declared)
-        return fill("%1<%2> declares registers up to %1%3 only. Make it %1<%4>.", stem, *declared, *declared - 1,
-                    number + 1);
+    // With several, it would take the scopes to tell which is meant.
+    const int declared = counts.size() == 1 ? *counts.cbegin() : 0;
+    if (const int number = parts.captured(2).toInt(); declared > 0 && number >= declared)
+        return fill("%1<%2> declares registers up to %1%3 only. Make it %1<%4>.", parts.captured(1), declared,
+                    declared - 1, number + 1);
     return name.startsWith('%') ? "No register of that name is declared here. Check its spelling, or add a .reg for it."
                                 : "No label, parameter or variable here has that name. Check its spelling.";
 }
@@ -64,7 +62,8 @@ void explainStatements(Diagnostics& diagnostics, const ptx::Module& module) {
     static const QRegularExpression unknown("Unknown symbol '(.+)'");
     static const QRegularExpression mismatch("Arguments mismatch for instruction|Illegal operand type to instruction");
     // Each hint for a name reads its whole function.
-    constexpr qsizetype mostNamesExplained = 20;
+    constexpr int mostNamesExplained = 20;
+    int namesExplained = 0;
 
     QSet<int> linesWithUnknownNames;
     for (Diagnostic& diagnostic : diagnostics) {
@@ -72,7 +71,7 @@ void explainStatements(Diagnostics& diagnostics, const ptx::Module& module) {
             continue;
         if (const auto name = unknown.match(diagnostic.message); name.hasMatch()) {
             diagnostic.code = "unknown-name";
-            if (linesWithUnknownNames.size() < mostNamesExplained)
+            if (namesExplained++ < mostNamesExplained)
                 diagnostic.hint = hintForUnknownName(module, diagnostic.ptxLine, name.captured(1));
             linesWithUnknownNames.insert(diagnostic.ptxLine);
         } else if (diagnostic.message.contains(mismatch)) {

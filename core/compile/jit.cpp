@@ -2,6 +2,7 @@
 #include "core/compile/worker_call.h"
 #include "core/device/survey.h"
 #include "core/ptx/module.h"
+#include "core/ptx/signature.h"
 
 namespace warpdesk {
 namespace {
@@ -17,12 +18,6 @@ Result<> checkJitOptions(const JitOptions& options) {
     return {};
 }
 
-/// libcu++ and Thrust define dozens of empty objects in every file that includes them.
-bool isLibraryTag(const ptx::Module& module, const ptx::Variable& variable) {
-    const QString name = module.string(variable.name);
-    return variable.bytes() == 1 && (name.contains("4cuda3std") || name.contains("6thrust"));
-}
-
 JitCall jitCall(const QByteArray& image, const JitOptions& options, int gpu) {
     JitCall call{gpu, image, options};
     if (image.contains('\0'))
@@ -31,7 +26,7 @@ JitCall jitCall(const QByteArray& image, const JitOptions& options, int gpu) {
     call.kernels = module.entryNames();
     call.wantsCubin = true;
     for (const ptx::Variable& variable : module.variables)
-        if (!variable.isExtern && !isLibraryTag(module, variable) && variable.isInDeviceMemory())
+        if (ptx::isUsersVariable(module, variable))
             call.symbols.append({module.string(variable.name),
                                  variable.space == ptx::Space::Global ? "global" : "const",
                                  module.string(variable.type).mid(1)});

@@ -17,26 +17,44 @@ QString exampleArguments(const AngleList& parameters) {
     return arguments.join(", ");
 }
 
+/// The name in a kernel's head, which `tokens` start with. Empty for anything else.
+SourceOutline::Token kernelNameIn(TokenRun tokens) {
+    bool isKernel = false;
+    int depth = 0;
+    for (std::size_t at = 0; at < tokens.size() && tokens[at] != "{" && tokens[at] != ";"; ++at) {
+        isKernel = isKernel || tokens[at] == "__global__";
+        // Before the parameters, only attributes such as __launch_bounds__ have brackets.
+        if (tokens[at] == "(" && depth++ == 0 && at > 0 && !tokens[at - 1].ends_with("__"))
+            return isKernel && isIdentifier(tokens[at - 1]) ? tokens[at - 1] : SourceOutline::Token();
+        depth -= tokens[at] == ")" ? 1 : 0;
+    }
+    return {};
+}
+
 } // namespace
 
 QList<KernelTemplate> findKernelTemplates(const StagedSource& source) {
+    constexpr std::size_t longestHead = 1024;
     QList<KernelTemplate> templates;
     for (const StagedFile& file : source.files) {
-        const SourceOutline outline = outlineOf(file.text);
+        // Not the outline, which loses its way where both arms of an #if open a brace.
+        const std::vector<SourceOutline::Token> tokens = cppTokens(file.text);
         ptx::LineCounter lines(file.text);
-        for (const SourceOutline::Declaration& declaration : outline.declarations) {
-            if (!declaration.hasAnyOf({"__global__"}) || declaration.functionName.empty())
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            if (tokens[at] != "template")
                 continue;
-            const AngleList parameters =
-                angleListIn({std::ranges::find(declaration.tokens, "template"), declaration.tokens.end()});
+            const TokenRun head = TokenRun(tokens).subspan(at, std::min(longestHead, tokens.size() - at));
+            const AngleList parameters = angleListIn(head);
             // A specialisation has only "template", "<" and ">".
-            if (parameters.tokens.size() <= 3)
+            const SourceOutline::Token name = parameters.tokens.size() > 3
+                                                  ? kernelNameIn(head.subspan(parameters.tokens.size()))
+                                                  : SourceOutline::Token();
+            if (name.empty())
                 continue;
-            const QString name = tokenText(declaration.functionName);
-            templates.append({name,
+            templates.append({tokenText(name),
                               tokenText({parameters.tokens[2].data(), parameters.tokens.back().data()}).simplified(),
-                              fill("%1<%2>", name, exampleArguments(parameters)), file.path,
-                              lines.lineAt(static_cast<int>(declaration.functionName.data() - file.text.constData()))});
+                              fill("%1<%2>", tokenText(name), exampleArguments(parameters)), file.path,
+                              lines.lineAt(static_cast<int>(name.data() - file.text.constData()))});
         }
     }
     return templates;

@@ -2,8 +2,6 @@
 #include "core/compile/front_end.h"
 #include "core/toolchain/nvcc_shell.h"
 
-#include <filesystem>
-
 namespace warpdesk {
 namespace {
 
@@ -83,14 +81,7 @@ Result<Translation> translateWithNvcc(const SourceRequest& request, const Toolki
     const ScratchFolder detour = WD_TRY(ScratchFolder::createInTmp("warpdesk-nvcc"));
     Result<Translation> translation = runNvcc(request, toolkit, detour, stage, log);
     if (translation && !stage.keepFolder.isEmpty()) {
-        using std::filesystem::copy_options;
-        std::error_code error;
-        std::filesystem::copy(detour.path().toStdString(), scratch.path().toStdString(),
-                              copy_options::recursive | copy_options::copy_symlinks, error);
-        if (error)
-            return fail(ErrorKind::BadInput,
-                        fill("Cannot keep nvcc's files in %1: %2.", scratch.path(), error.message().c_str()),
-                        "Choose another folder.");
+        WD_TRY(detour.copyInto(scratch));
         log.last().folder = scratch.path();
     }
     return translation;

@@ -1,4 +1,5 @@
 #include "core/compile/options.h"
+#include "core/base/command.h"
 
 #include <QRegularExpression>
 
@@ -95,7 +96,6 @@ Result<Flag> takeFlag(QStringList& words) {
 }
 
 Result<> route(const Flag& flag, ToolFlags& flags) {
-    static const QRegularExpression plain(R"(\A[\w+=,.:/@%-]+\z)");
     switch (flag.route) {
     case Route::Macro: flags.macros.append(flag.value); return {};
     case Route::Include: flags.includeFolders.append(flag.value); return {};
@@ -114,7 +114,7 @@ Result<> route(const Flag& flag, ToolFlags& flags) {
     case Route::Shared:
     case Route::HostOnly: break;
     }
-    if (!plain.match(flag.spelled()).hasMatch())
+    if (!isPlainShellWord(flag.spelled()))
         return fail(ErrorKind::BadInput,
                     fill("The flag %1 holds characters that nvcc would hand to a shell.", flag.spelled()),
                     "Use letters, digits and + = , . : / @ % - _ only. The values of -D and -I may hold anything.");

@@ -66,7 +66,7 @@ QString toString(ImageKind kind) {
 
 Image imageOf(const ptx::Module& module, bool hadByteOrderMark) {
     const ptx::Header& header = module.header;
-    Image image{ImageKind::Ptx, header.target, header.version, header.addressSize.value_or(64)};
+    Image image{ImageKind::Ptx, header.target, header.version, addressSize(header.platform())};
     if (!header.target || !header.version)
         image.defect = "The PTX has no valid .version and .target.";
     else if (header.isRepeated)

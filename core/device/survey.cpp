@@ -98,6 +98,14 @@ Result<Telemetry> readTelemetry(const Gpu& gpu, WorkerPool& workers, std::stop_t
     return workers.lease("nvml")->call(TelemetryCall{gpu.uuid}, surveyLimits(std::move(stop)), Worker::OnStop::Abandon);
 }
 
+QMap<int, Telemetry> readTelemetry(const QList<Gpu>& gpus, WorkerPool& workers, const std::stop_token& stop) {
+    QMap<int, Telemetry> read;
+    for (const Gpu& gpu : gpus)
+        if (const auto telemetry = readTelemetry(gpu, workers, stop))
+            read.insert(gpu.ordinal, *telemetry);
+    return read;
+}
+
 Result<Version> readLibraryVersion(const QString& path, const QString& prefix, WorkerPool& workers,
                                    std::stop_token stop) {
     const WorkerPool::Lease worker = workers.lease("libraries");

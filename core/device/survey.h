@@ -86,6 +86,9 @@ struct Telemetry {
 [[nodiscard]] CudaSurvey surveyCuda(WorkerPool& workers, std::stop_token stop);
 [[nodiscard]] OpenClSurvey surveyOpenCl(WorkerPool& workers, std::stop_token stop);
 [[nodiscard]] Result<Telemetry> readTelemetry(const Gpu& gpu, WorkerPool& workers, std::stop_token stop);
+/// By ordinal, of each GPU that answers.
+[[nodiscard]] QMap<int, Telemetry> readTelemetry(const QList<Gpu>& gpus, WorkerPool& workers,
+                                                 const std::stop_token& stop);
 /// Loads a toolkit library such as cuFFT and asks for its version.
 [[nodiscard]] Result<Version> readLibraryVersion(const QString& path, const QString& prefix, WorkerPool& workers,
                                                  std::stop_token stop);

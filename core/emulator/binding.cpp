@@ -10,12 +10,7 @@ namespace {
 
 Result<> checkDirectives(const ptx::Module& module, const ptx::Function& kernel, const Dim3& block) {
     for (const ptx::Directive& directive : kernel.directives) {
-        const auto along = [&](std::size_t axis) {
-            return axis < directive.values.size()
-                       ? static_cast<int>(std::clamp<qint64>(directive.values[axis], 1, 1 << 20))
-                       : 1;
-        };
-        const Dim3 size{along(0), along(1), along(2)};
+        const Dim3 size = directive.extents();
         const std::string_view name = module.view(directive.name);
         if ((name == ".reqntid" && size != block) || (name == ".maxntid" && block.volume() > size.volume()))
             return fail(
@@ -34,6 +29,9 @@ Result<const ptx::Function*> findLaunchedKernel(const ptx::Module& module, const
         std::ranges::find(entries, launch.kernel, [&](const auto* entry) { return module.string(entry->name); });
     if (kernel == entries.end())
         return fail(ErrorKind::BadInput, fill("The PTX has no kernel %1.", launch.kernel));
+    if (module.header.version && module.header.version < Version(1, 4))
+        return fail(ErrorKind::BadInput, "The emulator runs PTX 1.4 and later.",
+                    "Older PTX declares a kernel's parameters in its body. Move them to its head, and raise .version.");
     if (module.endsInsideBlock)
         return fail(ErrorKind::BadInput, "The PTX ends inside a function.", "Check that the file is complete.");
     const Dim3 &grid = launch.grid, &block = launch.block;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/process.h"
+#include "core/base/job.h"
+#include "core/base/result.h"
 #include "core/launch/finding.h"
 #include "core/launch/launch_spec.h"
 #include "core/ptx/module.h"

@@ -31,9 +31,6 @@ struct CudafyModule {
     QStringList types;
 };
 
-[[nodiscard]] inline bool isCudafyPath(const QString& path) {
-    return path.endsWith(".cdfy", Qt::CaseInsensitive);
-}
 /// Reads a .cdfy file of either layout.
 [[nodiscard]] Result<CudafyModule> readCudafy(const QString& path);
 

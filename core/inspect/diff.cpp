@@ -72,13 +72,9 @@ KernelDiff diffOfPair(const DiffKernel& before, const DiffKernel& after) {
             diff.figures.append({name, left, right});
     };
     compare("instructions", before.instructions, after.instructions);
-    if (before.resources && after.resources) {
-        compare("registers", before.resources->registers, after.resources->registers);
-        compare("spillStores", before.resources->spillStores, after.resources->spillStores);
-        compare("spillLoads", before.resources->spillLoads, after.resources->spillLoads);
-        compare("stackBytes", before.resources->stackBytes, after.resources->stackBytes);
-        compare("sharedBytes", before.resources->sharedBytes, after.resources->sharedBytes);
-    }
+    if (before.resources && after.resources)
+        for (const ResourceFigure& figure : resourceFigures)
+            compare(figure.key, *before.resources.*figure.member, *after.resources.*figure.member);
     return diff;
 }
 
@@ -113,11 +109,10 @@ QList<KernelDiff> diffKernels(const QList<DiffKernel>& before, const QList<DiffK
 }
 
 QString toString(const FigureChange& change) {
-    static const QHash<QString, QString> words{{"spillStores", "bytes of spill stores"},
-                                               {"spillLoads", "bytes of spill loads"},
-                                               {"stackBytes", "bytes of stack"},
-                                               {"sharedBytes", "bytes of shared memory"}};
-    return fill("%1 %2 → %3", words.value(change.name, change.name), change.before, change.after);
+    const auto figure =
+        std::ranges::find_if(resourceFigures, [&](const ResourceFigure& one) { return change.name == one.key; });
+    return fill("%1 %2 → %3", figure != resourceFigures.end() ? figure->unit : change.name, change.before,
+                change.after);
 }
 
 QString toString(const KernelDiff& diff) {

@@ -127,6 +127,11 @@ Result<BufferSpec> parseBuffer(const QString& text) {
     return buffer;
 }
 
+QString withChangedPath(const QString& argument, const std::function<QString(const QString&)>& change) {
+    const QString bare = argument.trimmed();
+    return bare.size() > 1 && bare.startsWith('@') ? '@' + change(bare.sliced(1)) : argument;
+}
+
 QString toString(const BufferSpec& buffer) {
     using enum BufferSpec::Fill;
     if (buffer.fill == File)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch/array.h"
+#include <functional>
 
 namespace warpdesk {
 
@@ -23,6 +24,8 @@ struct BufferSpec {
 [[nodiscard]] bool namesBuffer(const QString& text);
 [[nodiscard]] Result<BufferSpec> parseBuffer(const QString& text);
 [[nodiscard]] QString toString(const BufferSpec& buffer);
+/// An argument "@path" with its path changed; any other as it is.
+[[nodiscard]] QString withChangedPath(const QString& argument, const std::function<QString(const QString&)>& change);
 /// The elements of a buffer that is not a file. Random floats lie in [0, 1); random integers are never negative.
 [[nodiscard]] QByteArray generate(const BufferSpec& buffer);
 

@@ -52,8 +52,7 @@ Comparison compareAs(const Array& actual, const Array& expected, double relative
     return comparison;
 }
 
-} // namespace
-
+/// What an empty field of a Tolerance stands for, relative and absolute alike.
 double defaultTolerance(ElementType type) {
     switch (type) {
     case ElementType::Bf16: return 1.6e-2;
@@ -63,6 +62,8 @@ double defaultTolerance(ElementType type) {
     default: return 0;
     }
 }
+
+} // namespace
 
 Result<Comparison> compare(const Array& actual, const Array& expected, const Tolerance& tolerance) {
     if (actual.count() != expected.count())

@@ -26,9 +26,6 @@ struct Comparison {
     [[nodiscard]] bool matches() const { return mismatches == 0; }
 };
 
-/// What an empty field of a Tolerance stands for, relative and absolute alike.
-[[nodiscard]] double defaultTolerance(ElementType type);
-
 /// The types may differ. Fails when the counts do.
 [[nodiscard]] Result<Comparison> compare(const Array& actual, const Array& expected, const Tolerance& tolerance);
 /// One sentence with all the figures.

@@ -178,14 +178,15 @@ QString Declarations::bodyOf(const QString& function) const {
     return definition.match(code_).captured(1);
 }
 
-QString Declarations::variableType(const QString& variable) const {
+QHash<QString, QString> Declarations::variableTypes() const {
     static const QRegularExpression statement(
         R"((?:\b\w++[ \t]++){0,4}__(?:constant|device|managed)__((?:[^;(){}]++|(?<=__|alignas)\(\w*\)|(?<=[=\s])(\{(?:[^{}]++|(?2))*+\}))*+);)");
+    QHash<QString, QString> types;
     for (const auto& match : statement.globalMatch(code_))
         for (const Declaration& declared : splitDeclarators(match.captured().chopped(1)))
-            if (declared.name == variable)
-                return declared.type;
-    return {};
+            if (!types.contains(declared.name))
+                types.insert(declared.name, declared.type);
+    return types;
 }
 
 QList<ElementType> Declarations::fieldsOf(const QString& name) const {

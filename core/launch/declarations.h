@@ -37,8 +37,8 @@ public:
     [[nodiscard]] QList<QList<Declaration>> parameterLists(const QString& function) const;
     /// The braces of the first function of that name, and what is in them; empty if none is found.
     [[nodiscard]] QString bodyOf(const QString& function) const;
-    /// The type of a `__constant__` or `__device__` variable; empty if none is found.
-    [[nodiscard]] QString variableType(const QString& variable) const;
+    /// Those of the `__constant__` and `__device__` variables, by name.
+    [[nodiscard]] QHash<QString, QString> variableTypes() const;
     /// Empty unless the struct holds only numbers, pointers and arrays of them.
     [[nodiscard]] QList<ElementType> fieldsOf(const QString& name) const;
 

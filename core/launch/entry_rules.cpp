@@ -13,14 +13,6 @@
 namespace warpdesk {
 namespace {
 
-Dim3 extentsOf(const ptx::Directive& directive) {
-    const auto extent = [&](std::size_t axis) {
-        const qint64 value = axis < directive.values.size() ? directive.values[axis] : 1;
-        return static_cast<int>(std::clamp<qint64>(value, 1, std::numeric_limits<int>::max()));
-    };
-    return {extent(0), extent(1), extent(2)};
-}
-
 QSet<QString> undefinedNames(const ptx::Module& module) {
     QSet<QString> names;
     for (const ptx::Variable& variable : module.variables)
@@ -48,9 +40,9 @@ EntryRules rulesOf(const ptx::Module& module, const ptx::Function& entry) {
     for (const ptx::Directive& directive : entry.directives) {
         const std::string_view name = module.view(directive.name);
         if (name.ends_with("reqnctapercluster"))
-            rules.requiredCluster = extentsOf(directive);
+            rules.requiredCluster = directive.extents();
         if (name.ends_with("maxclusterrank"))
-            rules.maxClusterBlocks = extentsOf(directive).x;
+            rules.maxClusterBlocks = directive.extents().x;
         rules.needsCluster |= name.ends_with("explicitcluster");
         rules.gridCountsClusters |= name.ends_with("blocksareclusters");
     }

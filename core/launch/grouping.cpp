@@ -108,4 +108,26 @@ qint64 extraThreads(Dim3 threads, Dim3 grid, Dim3 block) {
                                                                             : launched - threads.volume();
 }
 
+Grouping groupingOf(const LaunchSpec& launch) {
+    return launch.grid ? Grouping::Explicit : launch.block ? Grouping::Implicit : Grouping::Automatic;
+}
+
+void regroup(LaunchSpec& launch, Grouping grouping, const QStringList& macros, const QList<QByteArray>& sources) {
+    const Dim3 extent = launch.grid.value_or(launch.size.value_or(Dim3()));
+    const Dim3 block = launch.block.value_or(extent.y > 1 ? Dim3{16, 16} : Dim3{256});
+    const auto times = [](int a, int b) { return static_cast<int>(std::min<qint64>(qint64{a} * b, INT_MAX)); };
+    const Dim3 size =
+        launch.grid ? Dim3{times(extent.x, block.x), times(extent.y, block.y), times(extent.z, block.z)} : extent;
+    launch.block = grouping == Grouping::Automatic ? std::nullopt : std::optional(block);
+    launch.size = size;
+    launch.grid.reset();
+    if (grouping == Grouping::Explicit) {
+        const Dim3 threads = threadsFor(launch, macros, sources).value_or(size);
+        launch.grid = gridCovering(threads, block).value_or(Dim3());
+        launch.size.reset();
+        launch.guard = false;
+        launch.perThread.clear();
+    }
+}
+
 } // namespace warpdesk

@@ -21,4 +21,10 @@ namespace warpdesk {
 /// How many of the launched threads lie outside `threads`, held at the largest qint64.
 [[nodiscard]] qint64 extraThreads(Dim3 threads, Dim3 grid, Dim3 block);
 
+enum class Grouping { Automatic, Implicit, Explicit };
+
+[[nodiscard]] Grouping groupingOf(const LaunchSpec& launch);
+/// The launch keeps its threads, as nearly as the new grouping can say them. The rest is as for threadsFor.
+void regroup(LaunchSpec& launch, Grouping grouping, const QStringList& macros, const QList<QByteArray>& sources);
+
 } // namespace warpdesk

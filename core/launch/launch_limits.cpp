@@ -133,9 +133,9 @@ qint64 bufferBytesOf(const QList<Argument>& arguments) {
 
 Result<> checkLimits(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
                      const QString& device) {
-    if (!(launch.timeoutSeconds > 0 && launch.timeoutSeconds <= longestTimeoutSeconds))
+    if (!isValidTimeout(launch.timeoutSeconds))
         return pastLimit(fill("The launch's time-out is %1 s.", QString::number(launch.timeoutSeconds)),
-                         fill("Give one above zero and up to %1 s.", longestTimeoutSeconds));
+                         fill("Give %1.", validTimeouts()));
     WD_TRY(checkBlock(launch.block, rules, facts, device));
     WD_TRY(checkExtents("grid", launch.grid, facts.maxGrid, device));
     WD_TRY(checkCluster(launch, rules, facts, device));

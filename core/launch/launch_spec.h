@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/dim3.h"
+#include "core/base/timeouts.h"
 #include "core/launch/compare.h"
 
 #include <QMap>
@@ -10,9 +11,6 @@ namespace warpdesk {
 
 enum class Checks { All, Bounds };
 enum class CacheState { Cold, Warm };
-
-/// A week.
-constexpr int longestTimeoutSeconds = 7 * 24 * 3600;
 
 /// A launch as the user describes it. The launch form, the flags of `run` and the project file are views of it.
 struct LaunchSpec {

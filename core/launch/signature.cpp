@@ -104,20 +104,13 @@ QList<Declaration> declaredParameters(const QString& symbol, qsizetype count, co
     return parameters;
 }
 
-/// Compilers and libraries keep strings, tables and function objects among a module's variables.
-bool isUsersVariable(const ptx::Module& module, const ptx::Variable& variable) {
-    static const QRegularExpression generated(
-        R"(^(?:\$|_\$|__(?:cudart|unnamed|nv|const_|T\d|PRETTY|func)|_Z[ZTG])|_INTERNAL_.*(?:4cuda|6thrust|3cub))");
-    return variable.isInDeviceMemory() && !variable.isExtern && !module.view(variable.type).ends_with("ref") &&
-           !module.string(variable.name).contains(generated);
-}
-
-Slot variableSlot(const ptx::Module& module, const ptx::Variable& variable, const Declarations& declarations) {
+Slot variableSlot(const ptx::Module& module, const ptx::Variable& variable, const Declarations& declarations,
+                  const QHash<QString, QString>& types) {
     Slot slot = slotFromPtx(module, variable);
     // A static variable lies in a namespace that the compiler made up.
     if (slot.name.startsWith("_INTERNAL_"))
         slot.name = slot.name.section("::", 1);
-    const QString written = declarations.variableType(slot.name.section("::", -1));
+    const QString written = types.value(slot.name.section("::", -1));
     if (written.isEmpty())
         return slot;
     slot.declaredType = written;
@@ -169,9 +162,10 @@ Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, con
         else if (slot.kind == Slot::Kind::Pointer || slot.kind == Slot::Kind::ScalarOrPointer)
             describeElements(slot, Slot::Kind::Pointer, type);
     }
+    const QHash<QString, QString> types = declarations.variableTypes();
     for (const ptx::Variable& variable : module.variables)
-        if (isUsersVariable(module, variable))
-            signature.symbols.append(variableSlot(module, variable, declarations));
+        if (ptx::isUsersVariable(module, variable))
+            signature.symbols.append(variableSlot(module, variable, declarations, types));
     return signature;
 }
 

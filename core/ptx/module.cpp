@@ -144,6 +144,18 @@ std::vector<const Function*> Module::entries() const {
     return found;
 }
 
+Dim3 Directive::extents() const {
+    const auto along = [this](std::size_t axis) {
+        return axis < values.size() ? static_cast<int>(std::clamp<qint64>(values[axis], 1, INT_MAX)) : 1;
+    };
+    return {along(0), along(1), along(2)};
+}
+
+const Function* Module::functionAround(int line) const {
+    const auto next = std::ranges::upper_bound(functions, line, {}, &Function::line);
+    return next == functions.begin() ? nullptr : &*std::prev(next);
+}
+
 QStringList Module::entryNames() const {
     QStringList names;
     for (const Function* entry : entries())

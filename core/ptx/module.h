@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/arch/architecture.h"
+#include "core/base/dim3.h"
 #include "core/base/version.h"
 #include "core/ptx/variable.h"
 
@@ -21,8 +22,8 @@ struct Header {
     bool isRepeated = false; ///< As in two files joined. The values are those of the first.
 
     [[nodiscard]] bool exists() const { return !versionSpan.isEmpty() || !targetSpan.isEmpty(); }
-    /// Without the directive, addresses have 32 bits.
-    [[nodiscard]] Platform platform() const { return addressSize == 64 ? Platform::X64 : Platform::X86; }
+    /// Without the directive, a 64-bit ptxas or driver takes addresses to have 64 bits.
+    [[nodiscard]] Platform platform() const { return addressSize == 32 ? Platform::X86 : Platform::X64; }
 };
 
 /// A directive between a function's parameters and its body, such as ".maxntid 256, 1, 1".
@@ -30,6 +31,9 @@ struct Directive {
     Span name;
     Span arguments;
     std::vector<qint64> values;
+
+    /// Each at least 1, which is also what an absent one counts as.
+    [[nodiscard]] Dim3 extents() const;
 };
 
 struct Function {
@@ -68,6 +72,8 @@ struct Module {
     /// The kernels that have a body.
     [[nodiscard]] std::vector<const Function*> entries() const;
     [[nodiscard]] QStringList entryNames() const;
+    /// The last that starts at or before that line, or null.
+    [[nodiscard]] const Function* functionAround(int line) const;
     [[nodiscard]] QString path(const FileDirective& file) const;
 };
 

@@ -3,6 +3,8 @@
 #include "core/base/format.h"
 #include "core/ptx/body.h"
 
+#include <QRegularExpression>
+
 namespace warpdesk::ptx {
 
 std::vector<Variable> parameterVariables(const Module& module, const Function& entry) {
@@ -26,6 +28,13 @@ QList<Parameter> parametersOf(const Module& module, const Function& entry) {
                            variable.bytes()});
     }
     return parameters;
+}
+
+bool isUsersVariable(const Module& module, const Variable& variable) {
+    static const QRegularExpression generated(
+        R"(^(?:\$|_\$|__(?:cudart|unnamed|nv|const_|T\d|PRETTY|func)|_Z[ZTG])|_INTERNAL_.*(?:4cuda|6thrust|3cub))");
+    return variable.isInDeviceMemory() && !variable.isExtern && !module.view(variable.type).ends_with("ref") &&
+           !module.string(variable.name).contains(generated);
 }
 
 } // namespace warpdesk::ptx

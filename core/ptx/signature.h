@@ -19,5 +19,9 @@ namespace ptx {
 [[nodiscard]] std::vector<Variable> parameterVariables(const Module& module, const Function& entry);
 [[nodiscard]] QList<Parameter> parametersOf(const Module& module, const Function& entry);
 
+/// A `__device__` or `__constant__` one that the module defines, and none of the strings, tables and function objects
+/// that compilers and libraries keep there.
+[[nodiscard]] bool isUsersVariable(const Module& module, const Variable& variable);
+
 } // namespace ptx
 } // namespace warpdesk

@@ -8,16 +8,12 @@
 namespace warpdesk::ptx {
 namespace {
 
-int valueAt(const Directive& directive, std::size_t index) {
-    return index < directive.values.size() ? static_cast<int>(std::min<qint64>(directive.values[index], INT_MAX)) : 1;
-}
-
 void readValue(const Directive& directive, std::optional<int>& value) {
-    value = valueAt(directive, 0);
+    value = directive.extents().x;
 }
 
 void readValue(const Directive& directive, std::optional<Dim3>& value) {
-    value = Dim3{valueAt(directive, 0), valueAt(directive, 1), valueAt(directive, 2)};
+    value = directive.extents();
 }
 
 QByteArray spell(int value) {

@@ -8,7 +8,6 @@ namespace {
 
 constexpr auto connectingStatus = "Connecting…";
 constexpr auto connectedStatus = "Connected";
-constexpr auto notConnectedStatus = "Not connected";
 
 } // namespace
 

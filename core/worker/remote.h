@@ -16,4 +16,7 @@ struct Remote {
     bool operator==(const Remote&) const = default;
 };
 
+/// A link's status before its login and after its end, where the reason follows.
+constexpr auto notConnectedStatus = "Not connected";
+
 } // namespace warpdesk

@@ -59,7 +59,7 @@ Result<> upload(const QByteArray& archive, ChildProcess& process, const Login& l
     for (qsizetype sent = 0;;) {
         for (; !process.hasUnsentInput() && sent < archive.size(); sent += pieceBytes) {
             login.onStatus(
-                fill("Copying the worker: %1 % of %2", sent * 100 / archive.size(), byteSize(archive.size())));
+                fill("%1: %2 % of %3", copyingStatus, sent * 100 / archive.size(), byteSize(archive.size())));
             process.send(archive.mid(sent, pieceBytes));
         }
         if (!process.hasUnsentInput())

@@ -17,6 +17,10 @@ QString Build::targetName() const {
     return platform == Platform::X64 ? toString(*architecture) : fill("%1 %2", *architecture, platform);
 }
 
+QString Build::targetTag() const {
+    return architecture ? targetName().replace(' ', '.') : QString();
+}
+
 void Build::fail(const Error& error) {
     failure = error.kind;
     diagnostics.append(toDiagnostic(error, file));
@@ -54,6 +58,12 @@ void enforce(const Budgets& budgets, Build& build) {
         if (used.spillStores <= budgets.spillBytes)
             check(used.spillLoads, budgets.spillBytes, "bytes of spill loads");
     }
+}
+
+std::optional<SourceLine> ownLine(const Build& build, const QList<SourceLine>& origin, int ptxLine) {
+    if (languageOf(build.file) != Language::Ptx)
+        return firstOwnLine(origin, build.sources);
+    return ptxLine > 0 ? std::optional(SourceLine{build.file, build.ptxLines.originalLine(ptxLine)}) : std::nullopt;
 }
 
 } // namespace warpdesk

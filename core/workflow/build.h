@@ -3,6 +3,7 @@
 #include "core/compile/kernel_templates.h"
 #include "core/compile/opencl_call.h"
 #include "core/ptx/signature.h"
+#include "core/ptx/source_map.h"
 #include "core/ptx/tuner.h"
 #include "core/workflow/request.h"
 
@@ -36,7 +37,8 @@ struct Build {
     QList<Kernel> kernels;
     QList<KernelTemplate> templates; ///< Offered when there is no kernel.
     std::optional<JitReport> jit;
-    QStringList sources; ///< The file and the user's headers that it reaches.
+    QStringList sources;           ///< The file and the user's headers that it reaches.
+    QList<QByteArray> sourceTexts; ///< Of those, as they were built. Empty for PTX.
 
     Diagnostics diagnostics;
     Log log;
@@ -48,6 +50,8 @@ struct Build {
     [[nodiscard]] QStringList kernelNames() const;
     /// "sm_90", "sm_75 x86", or the OpenCL device.
     [[nodiscard]] QString targetName() const;
+    /// As part of a file's name: "sm_75.x86". Empty for OpenCL C.
+    [[nodiscard]] QString targetTag() const;
     void fail(const Error& error);
 };
 
@@ -59,5 +63,8 @@ struct Budgets {
 
 /// Fails the build for each kernel over a budget, and where there are no figures to hold against one.
 void enforce(const Budgets& budgets, Build& build);
+
+/// The user's line that an instruction belongs to. In a PTX file that is the instruction's own line.
+[[nodiscard]] std::optional<SourceLine> ownLine(const Build& build, const QList<SourceLine>& origin, int ptxLine);
 
 } // namespace warpdesk

@@ -37,7 +37,7 @@ QString driverMatch(const Toolkit& toolkit, const std::optional<Driver>& driver)
     return fill("Too new for the driver (CUDA %1): nothing that it makes loads", driver->cuda);
 }
 
-QList<Property> describe(const Environment& environment, const QMap<int, Telemetry>& telemetry) {
+QList<Property> describeDevices(const Environment& environment, const QMap<int, Telemetry>& telemetry) {
     QList<Property> properties{describeDriver(environment.cuda)};
     for (const Gpu& gpu : environment.cuda.gpus) {
         properties.append(describe(gpu));
@@ -48,7 +48,10 @@ QList<Property> describe(const Environment& environment, const QMap<int, Telemet
         properties.append(describe(device));
     if (!environment.openCl.problem.isEmpty())
         properties.append({"OpenCL", environment.openCl.problem});
-    properties.append(describeEmulator());
+    return properties << describeEmulator();
+}
+
+QList<Property> describe(const Environment& environment, const QMap<int, Telemetry>& telemetry) {
 
     const Toolchain& toolchain = environment.toolchain;
     Property tools{"Toolkits and tools", toolchain.toolkits.isEmpty() ? "No CUDA toolkit found" : ""};
@@ -59,7 +62,7 @@ QList<Property> describe(const Environment& environment, const QMap<int, Telemet
     tools.children += QList<Property>{{"clang", orMissing(toolchain.clang ? toolchain.clang->program : QString())},
                                       {"nvdisasm", orMissing(toolchain.nvdisasm)},
                                       {"cuobjdump", orMissing(toolchain.cuobjdump)}};
-    return properties << tools;
+    return describeDevices(environment, telemetry) << tools;
 }
 
 } // namespace warpdesk

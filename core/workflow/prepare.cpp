@@ -24,7 +24,7 @@ QList<PreparedRequest::Target> targetsForPtx(const ptx::Header& header, const Pr
             ptxRunsOn(own, architecture))
             architecture.variant = own.variant;
         if (std::ranges::count(targets, architecture, &PreparedRequest::Target::architecture) == 0)
-            targets.append({architecture, header.addressSize == 32 ? Platform::X86 : Platform::X64});
+            targets.append({architecture, header.platform()});
     }
     return targets;
 }

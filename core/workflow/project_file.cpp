@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/json_file.h"
+#include "core/launch/argument.h"
 #include "core/workflow/project_format.h"
 
 #include <QDir>
@@ -28,10 +29,7 @@ QString relativeTo(const QDir& folder, const QString& absolute) {
 
 /// The paths that count from the source's folder.
 void changeInputPaths(Project& project, const PathChange& change) {
-    const auto changeBuffer = [&](QString& argument) {
-        if (const QString bare = argument.trimmed(); bare.size() > 1 && bare.startsWith('@'))
-            argument = '@' + change(bare.sliced(1));
-    };
+    const auto changeBuffer = [&](QString& argument) { argument = withChangedPath(argument, change); };
     for (QString& folder : project.options.compile.includeFolders)
         folder = change(folder);
     for (LaunchSpec& launch : project.plans.launches) {

@@ -4,6 +4,7 @@
 #include "core/base/cbor.h"
 #include "core/base/dim3.h"
 #include "core/base/result.h"
+#include "core/base/timeouts.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -54,10 +55,9 @@ public:
     }
 
     void addSeconds(const char* key, double& seconds, double usual) {
-        constexpr int longest = 1'000'000'000;
         add(key, seconds, usual);
-        if (result_ && !(seconds > 0 && seconds <= longest))
-            result_ = mustBe(prefix_ + key, fill("a number of seconds above 0, up to %1", longest));
+        if (result_ && !isValidTimeout(seconds))
+            result_ = mustBe(prefix_ + key, validTimeouts());
     }
 
     /// A struct that is left out when none of its keys is written.

@@ -90,15 +90,12 @@ void placeDiagnostics(Build& build) {
         if (diagnostic.ptxLine == 0)
             diagnostic.ptxLine = lineOfNamedEntry(diagnostic.message, entryLines);
         const QList<SourceLine> origin = sources.originOf(diagnostic.ptxLine);
-        if (languageOf(build.file) == Language::Ptx) {
-            diagnostic.line = diagnostic.ptxLine > 0 ? build.ptxLines.originalLine(diagnostic.ptxLine) : 0;
-            if (!origin.isEmpty() && diagnostic.severity == Severity::Error)
-                placed.append(
-                    {Severity::Note, "that PTX came from this line", origin.first().file, origin.first().line});
-        } else if (const auto own = firstOwnLine(origin, build.sources)) {
+        if (const auto own = ownLine(build, origin, diagnostic.ptxLine)) {
             diagnostic.file = own->file;
             diagnostic.line = own->line;
         }
+        if (languageOf(build.file) == Language::Ptx && !origin.isEmpty() && diagnostic.severity == Severity::Error)
+            placed.append({Severity::Note, "that PTX came from this line", origin.first().file, origin.first().line});
     }
     build.diagnostics = placed;
 }

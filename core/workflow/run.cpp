@@ -8,8 +8,7 @@ namespace warpdesk {
 namespace {
 
 Run refusedRun(const RunRequest& request, const BuildContext& context, const Error& error) {
-    const auto& remote = context.environment.remote;
-    return {.host = remote ? remote->name : QString(),
+    return {.host = context.environment.hostName(),
             .diagnostics = {toDiagnostic(error, request.build.path)},
             .failure = error.kind};
 }

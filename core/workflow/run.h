@@ -30,8 +30,7 @@ struct RunDevice {
 /// Whether one name is a shorter spelling of the other, or the same.
 [[nodiscard]] bool mayBeSameKernel(const QString& one, const QString& other);
 
-/// `source` is the text that was built.
-[[nodiscard]] Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source);
+[[nodiscard]] Signature signatureOf(const Build& build, const Kernel& kernel);
 
 /// A launch that suits most kernels of that signature: enough to fill a GPU, and soon done on the emulator.
 [[nodiscard]] LaunchSpec defaultLaunch(const Kernel& kernel, const Signature& signature);

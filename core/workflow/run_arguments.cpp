@@ -83,10 +83,7 @@ Result<int> bufferNumbered(const QString& number, const QList<Argument>& argumen
 
 Result<BoundArguments> bindArguments(const DeviceBuild& built, const LaunchSpec& launch, const QString& folder) {
     const Kernel kernel = WD_TRY(kernelToLaunch(*built.build, launch.kernel));
-    QByteArray source;
-    for (const StagedFile& file : built.prepared.source.files)
-        source += file.text + '\n';
-    const Signature signature = signatureOf(*built.build, kernel, source);
+    const Signature signature = signatureOf(*built.build, kernel);
     WD_TRY(checkArgumentCount(kernel, signature, launch.arguments.size()));
 
     BoundArguments bound;

@@ -205,9 +205,8 @@ private:
 
 Run runOf(const DeviceBuild& built, const BuildContext& context) {
     const Build& build = *built.build;
-    const auto& remote = context.environment.remote;
     return {.device = built.device,
-            .host = remote ? remote->name : QString(),
+            .host = context.environment.hostName(),
             .build = built.build,
             .diagnostics = build.ok() ? Diagnostics() : build.diagnostics,
             .failure = build.failure};

@@ -46,8 +46,7 @@ QString fullPathFrom(const QString& folder, const QString& path) {
 }
 
 QString withFullPath(const QString& argument, const QString& folder) {
-    const QString bare = argument.trimmed();
-    return bare.startsWith('@') ? '@' + fullPathFrom(folder, bare.sliced(1)) : bare;
+    return withChangedPath(argument.trimmed(), [&](const QString& path) { return fullPathFrom(folder, path); });
 }
 
 void addLaunchFlags(const LaunchSpec& launch, const QString& folder, FlagList& flags) {

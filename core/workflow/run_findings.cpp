@@ -11,19 +11,17 @@ namespace {
 class PtxOrigins {
 public:
     explicit PtxOrigins(const Build& build)
-        : build_(build), isPtx_(languageOf(build.file) == Language::Ptx),
-          sources_(build.module && !isPtx_ ? ptx::SourceMap(*build.module) : ptx::SourceMap()) {}
+        : build_(build),
+          sources_(build.module && languageOf(build.file) != Language::Ptx ? ptx::SourceMap(*build.module)
+                                                                           : ptx::SourceMap()) {}
 
     /// The line is 0 where it is unknown.
     [[nodiscard]] SourceLine of(int ptxLine) const {
-        if (isPtx_ && ptxLine > 0)
-            return {build_.file, build_.ptxLines.originalLine(ptxLine)};
-        return firstOwnLine(sources_.originOf(ptxLine), build_.sources).value_or(SourceLine{build_.file});
+        return ownLine(build_, sources_.originOf(ptxLine), ptxLine).value_or(SourceLine{build_.file});
     }
 
 private:
     const Build& build_;
-    bool isPtx_;
     ptx::SourceMap sources_;
 };
 

@@ -36,12 +36,9 @@ Result<GeometryPlan> GeometryPlan::make(const DeviceBuild& built, const LaunchSp
     if (!launch.size)
         return plan;
 
-    QList<QByteArray> sources;
-    for (const StagedFile& file : built.prepared.source.files)
-        sources.append(file.text);
     const QStringList& macros =
         entry != nullptr ? built.prepared.flags.macros : built.prepared.request.options.compile.macros;
-    plan.threads_ = WD_TRY(threadsFor(launch, macros, sources));
+    plan.threads_ = WD_TRY(threadsFor(launch, macros, build.sourceTexts));
     const bool hasOneEach = plan.threads_ == launch.size;
     if (launch.guard && !hasOneEach)
         return fail(ErrorKind::BadInput,

@@ -33,13 +33,12 @@ const ptx::Function* entryOf(const Build& build, const Kernel& kernel) {
     return nullptr;
 }
 
-Signature signatureOf(const Build& build, const Kernel& kernel, const QByteArray& source) {
+Signature signatureOf(const Build& build, const Kernel& kernel) {
+    const QByteArray source = build.sourceTexts.join('\n');
     if (kernel.openCl)
         return signatureOf(*kernel.openCl, source);
     const ptx::Function* entry = entryOf(build, kernel);
-    return entry == nullptr
-               ? Signature()
-               : signatureOf(*build.module, *entry, languageOf(build.file) == Language::Cuda ? source : QByteArray());
+    return entry == nullptr ? Signature() : signatureOf(*build.module, *entry, source);
 }
 
 } // namespace warpdesk

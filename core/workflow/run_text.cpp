@@ -21,10 +21,6 @@ QString preciseDuration(double seconds) {
     return fill("%1 %2", QString::number(value, 'f', value < 9.995 ? 2 : value < 99.95 ? 1 : 0), unit);
 }
 
-QString percentText(double fraction, int decimals) {
-    return QString::number(fraction * 100, 'f', decimals) + " %";
-}
-
 QString factorText(double factor) {
     return QString::number(factor, 'f', factor < 100 ? 2 : 0) + "×";
 }

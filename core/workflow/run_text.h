@@ -7,7 +7,6 @@ namespace warpdesk {
 
 /// "12.3 µs", "4.56 ms" or "1.20 s": three digits, for times that `duration` would round to nothing.
 [[nodiscard]] QString preciseDuration(double seconds);
-[[nodiscard]] QString percentText(double fraction, int decimals = 0);
 /// "1.25×".
 [[nodiscard]] QString factorText(double factor);
 

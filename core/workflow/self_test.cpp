@@ -60,9 +60,8 @@ Verdict failedWith(const Error& error) {
 }
 
 Verdict verdictOf(const Build& build, const QString& success) {
-    for (const Diagnostic& diagnostic : build.diagnostics)
-        if (diagnostic.severity == Severity::Error)
-            return {CheckStatus::Failed, fill("%1 %2", diagnostic.message, diagnostic.hint).trimmed()};
+    if (const Diagnostic* error = findError(build.diagnostics))
+        return {CheckStatus::Failed, error->text()};
     return {build.ok() ? CheckStatus::Passed : CheckStatus::Failed, success};
 }
 

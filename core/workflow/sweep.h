@@ -42,6 +42,8 @@ constexpr qsizetype maxSweepVariants = 4096;
 
 /// Checks the values against the name. "none" is a value for maxnreg and minnctapersm.
 [[nodiscard]] Result<> checkAxis(const SweepAxis& axis);
+/// What can be varied besides macros.
+[[nodiscard]] QStringList builtInAxes();
 [[nodiscard]] bool variesMacro(const SweepAxis& axis);
 /// Checks each axis, and the product against the limit.
 [[nodiscard]] Result<qsizetype> countVariants(const QList<SweepAxis>& axes);

@@ -1,5 +1,6 @@
 #include "core/workflow/sweep.h"
 
+#include "core/arch/hardware_limits.h"
 #include "core/launch/macros.h"
 
 #include <QRegularExpression>
@@ -19,7 +20,9 @@ QString wantedForm(const QString& axis, const QString& value) {
     if (axis == "arch")
         return Architecture::parse(value) ? "" : "an architecture such as sm_90";
     if (axis == "maxnreg")
-        return value == "none" || positiveUpTo(value, 255) ? "" : "a number from 1 to 255, or none";
+        return value == "none" || positiveUpTo(value, maxRegistersPerThread)
+                   ? ""
+                   : fill("a number from 1 to %1, or none", maxRegistersPerThread);
     if (axis == "minnctapersm")
         return value == "none" || positiveUpTo(value, 32) ? "" : "a number from 1 to 32, or none";
     return value.isEmpty() || value.contains('\n') ? "one line of text" : "";
@@ -47,15 +50,19 @@ QStringList splitAxisValues(const QString& text) {
     return values << text.sliced(start).trimmed();
 }
 
+QStringList builtInAxes() {
+    return {"block", "arch", "maxnreg", "minnctapersm"};
+}
+
 bool variesMacro(const SweepAxis& axis) {
-    return !QStringList{"block", "arch", "maxnreg", "minnctapersm"}.contains(axis.name);
+    return !builtInAxes().contains(axis.name);
 }
 
 Result<> checkAxis(const SweepAxis& axis) {
     static const QRegularExpression identifier(R"(\A[A-Za-z_]\w*\z)");
     if (!axis.name.contains(identifier))
         return fail(ErrorKind::BadInput, fill("\"%1\" cannot be varied.", axis.name),
-                    "Name block, arch, maxnreg, minnctapersm or a macro.");
+                    fill("Name %1 or a macro.", builtInAxes().join(", ")));
     if (axis.values.isEmpty())
         return fail(ErrorKind::BadInput, fill("%1 has no values to try.", axis.name), "Give at least one.");
     for (const QString& value : axis.values)

@@ -36,11 +36,9 @@ void markFailed(Trial& trial, const Error& error) {
 } // namespace
 
 Error firstError(ErrorKind kind, const Diagnostics& diagnostics) {
-    const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-    if (error == diagnostics.end())
-        return {kind, "It failed without a message."};
-    const QString place = error->line > 0 ? fill("%1:%2: ", QFileInfo(error->file).fileName(), error->line) : QString();
-    return {kind, place + error->message, error->hint};
+    const Diagnostic* error = findError(diagnostics);
+    return error != nullptr ? Error{kind, placedMessage(*error), error->hint}
+                            : Error{kind, "It failed without a message."};
 }
 
 void takeBuild(Trial& trial, const DeviceBuild& built, const LaunchSpec& launch) {
@@ -84,8 +82,7 @@ void takeRun(Trial& trial, const Run& run, const LaunchSpec& launch) {
     if (run.ok())
         return;
     markFailed(trial, firstError(*run.failure, run.diagnostics));
-    if (std::ranges::find(run.diagnostics, Severity::Error, &Diagnostic::severity) ==
-        std::ranges::find(run.diagnostics, "wrong-result", &Diagnostic::code))
+    if (const Diagnostic* error = findError(run.diagnostics); error != nullptr && error->code == "wrong-result")
         trial.status = Trial::Status::WrongOutput;
 }
 

@@ -231,8 +231,11 @@ Build buildTarget(const PreparedRequest& prepared, PreparedRequest::Target targe
     QElapsedTimer clock;
     clock.start();
     Build build{.file = prepared.request.path, .platform = target.platform};
-    for (const StagedFile& file : prepared.source.files)
+    for (const StagedFile& file : prepared.source.files) {
         build.sources.append(file.path);
+        if (prepared.language != Language::Ptx)
+            build.sourceTexts.append(file.text);
+    }
     if (const Result<> ran = TargetBuilder(prepared, target, context, build).run(onPtx); !ran)
         build.fail(ran.error());
     placeDiagnostics(build);

@@ -62,7 +62,7 @@ private Q_SLOTS:
             buildFile(ui.files.write("same.cu", ui.editor().content())).kernels.first().resources->registers;
         QCOMPARE(ui.panel<KernelPanel>().figure("Registers"), QString::number(registers));
         QVERIFY(ui.panel<KernelPanel>().change("Registers").startsWith("▲"));
-        QCOMPARE(ui.panel<KernelPanel>().figure("const float* x"), "8 B");
+        QTRY_COMPARE(ui.panel<KernelPanel>().figure("const float* x"), "8 B");
         QVERIFY(ui.window.findChild<StatusBar*>()->buildText().startsWith("Built by nvcc"));
         ui.panel<LogPanel>();
         QVERIFY(ui.named<QPlainTextEdit>("Log").toPlainText().contains("ptxas -v -arch=sm_90"));

@@ -112,6 +112,13 @@ private Q_SLOTS:
         QVERIFY2(command.contains(ui.files.path("mm.cu")) && command.contains("--size 256,256"), qPrintable(command));
     }
 
+    void theFormReadsTheHeadersToo() {
+        RunFixture ui;
+        ui.files.write("kernel.h", "__global__ void k(float* named) { *named = 1; }\n");
+        QVERIFY(ui.openText("k.inl", "#include \"kernel.h\"\n"));
+        QCOMPARE(ui.workspace.launches->signature().parameters.value(0).name, "named");
+    }
+
     void aGridKeepsTheThreadsOfTheSize() {
         RunFixture ui;
         QVERIFY(ui.openExample("sgemm.cu"));

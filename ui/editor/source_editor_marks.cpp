@@ -189,7 +189,7 @@ QString SourceEditor::helpAt(int position) const {
     QString help;
     for (const Diagnostic& diagnostic : diagnostics_)
         if (diagnostic.line == line)
-            help += plainToolTip(fill("%1: %2 %3", diagnostic.severity, diagnostic.message, diagnostic.hint));
+            help += plainToolTip(fill("%1: %2", diagnostic.severity, diagnostic.text()));
     const QString word = bytes(send(SCI_WORDSTARTPOSITION, position, true), send(SCI_WORDENDPOSITION, position, true));
     if (const auto builtIn = builtInHelp(document_.language(), word))
         help += toHtml(*builtIn);

@@ -31,7 +31,7 @@ void AxesEditor::addRow() {
     row.name->setEditable(true);
     row.name->setInsertPolicy(QComboBox::NoInsert);
     row.name->setCompleter(nullptr);
-    row.name->addItems({"block", "maxnreg", "minnctapersm", "arch"});
+    row.name->addItems(builtInAxes());
     row.name->setCurrentIndex(-1);
     row.name->lineEdit()->setPlaceholderText("what to vary");
     row.name->setToolTip("Choose one, or type the name of a macro");

@@ -3,6 +3,7 @@
 #include "core/base/demangle.h"
 #include "core/inspect/ptx_listing.h"
 #include "core/inspect/sass_cache.h"
+#include "core/workflow/file_kind.h"
 #include "ui/editor/sass_gauges.h"
 #include "ui/panels/cudafy_view.h"
 #include "ui/panels/layouts.h"
@@ -33,7 +34,7 @@ QString titleOfImage(const BinaryImage& entry) {
 } // namespace
 
 BinaryView::BinaryView(const QString& path, Workspace& workspace) : Panel(workspace), path_(path) {
-    if (isCudafyPath(path)) {
+    if (kindOfFile(path) == FileKind::Cudafy) {
         importCudafy();
         return;
     }
@@ -135,7 +136,7 @@ void BinaryView::unpackSelected(bool skipsEmpty) {
             WD_TRY(extractImage(path, image, tools->toolchain.cuobjdump, {.stop = std::move(stop)}));
         Unpacked unpacked{.kernels = WD_TRY(kernelsOf(image.image.kind, bytes))};
         if (image.image.kind == ImageKind::Ptx)
-            unpacked.module = std::make_shared<const ptx::Module>(ptx::parse(bytes));
+            unpacked.module = ptx::parseShared(bytes);
         else
             unpacked.cubin = bytes;
         for (const ImageKernel& kernel : std::as_const(unpacked.kernels))

@@ -27,11 +27,8 @@ QList<Property> describeHosts(Machine& machine, const QMap<int, Telemetry>& tele
     QList<Property> properties;
     for (const RemoteState& state : machine.remotes().all()) {
         properties.append({remotePrefix + state.remote.name, state.status});
-        if (state.environment) {
-            properties.last().children = describe(*state.environment, {});
-            // The tools, which are always this machine's.
-            properties.last().children.removeLast();
-        }
+        if (state.environment)
+            properties.last().children = describeDevices(*state.environment, {});
     }
     return properties + describe(*machine.hosts().first(), telemetry);
 }
@@ -122,14 +119,11 @@ void DevicesPanel::poll() {
         return;
     // This machine's alone: polling a remote would keep its job for as long as the panel is on show.
     job_.start([this, environment = workspace().machine.hosts().first()](const LatestJob::Context& job) {
-        QMap<int, Telemetry> read;
-        for (const Gpu& gpu : environment->cuda.gpus)
-            if (const auto telemetry = readTelemetry(gpu, workspace().machine.pipeline().workers, job.stop))
-                read.insert(gpu.ordinal, *telemetry);
-        job.deliver([this, read] {
-            telemetry_ = read;
-            scheduleRefresh();
-        });
+        job.deliver(
+            [this, read = readTelemetry(environment->cuda.gpus, workspace().machine.pipeline().workers, job.stop)] {
+                telemetry_ = read;
+                scheduleRefresh();
+            });
     });
 }
 

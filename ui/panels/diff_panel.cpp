@@ -23,14 +23,6 @@ QString titleOfBuild(const Build& build) {
     return parts.join(" · ");
 }
 
-QHash<QString, Resources> figuresOfBuild(const Build& build) {
-    QHash<QString, Resources> figures;
-    for (const Kernel& kernel : build.kernels)
-        if (kernel.resources)
-            figures.insert(kernel.name, *kernel.resources);
-    return figures;
-}
-
 /// A kernel that the baseline has by name is compared alone. Any other may have been renamed, which takes the whole
 /// baseline to find out.
 Result<KernelDiff> diffOfBuilds(const Build& before, const Build& after, const QString& kernel, const SassState* sass,
@@ -43,10 +35,10 @@ Result<KernelDiff> diffOfBuilds(const Build& before, const Build& after, const Q
     };
     const QList<KernelDiff> diffs =
         sass != nullptr ? diffKernels(diffSide(alone(WD_TRY(baselineSass(isInBoth ? sass->only : QString()))),
-                                               figuresOfBuild(before)),
-                                      diffSide(alone(sass->code), figuresOfBuild(after)))
-                        : diffKernels(diffSide(*before.module, figuresOfBuild(before), only),
-                                      diffSide(*after.module, figuresOfBuild(after), only));
+                                               resourcesByName(before.kernels)),
+                                      diffSide(alone(sass->code), resourcesByName(after.kernels)))
+                        : diffKernels(diffSide(*before.module, resourcesByName(before.kernels), only),
+                                      diffSide(*after.module, resourcesByName(after.kernels), only));
     const auto found = std::ranges::find(diffs, kernel, &KernelDiff::after);
     if (found == diffs.end())
         return fail(ErrorKind::Missing, "This kernel has no code to compare.");

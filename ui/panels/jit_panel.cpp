@@ -9,7 +9,6 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QFileInfo>
 #include <QLabel>
 #include <QSplitter>
 
@@ -24,9 +23,7 @@ QList<ReportView::Paragraph> jitVerdict(const Build& build) {
     for (const Diagnostic& diagnostic : build.diagnostics) {
         if (diagnostic.severity != Severity::Error)
             continue;
-        const QString place =
-            diagnostic.line > 0 ? fill("%1:%2: ", QFileInfo(diagnostic.file).fileName(), diagnostic.line) : QString();
-        report += {{Error, place + diagnostic.message}, {Plain, diagnostic.hint}};
+        report += {{Error, placedMessage(diagnostic)}, {Plain, diagnostic.hint}};
     }
     for (const JitKernel& kernel : jit.kernels)
         report.append(

@@ -1,12 +1,11 @@
 #include "ui/panels/kernel_panel.h"
 
+#include "core/workflow/run.h"
 #include "ui/panels/kernel_picker.h"
 #include "ui/panels/layouts.h"
 #include "ui/panels/table.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
-#include "ui/workspace/launches.h"
-
 
 namespace warpdesk {
 namespace {
@@ -51,6 +50,7 @@ void KernelPanel::refresh() {
     const Kernel* before = workspace().inspection.kernelIn(target.previous);
     if (kernel->resources)
         addResources(*kernel->resources, before != nullptr ? before->resources : std::nullopt);
+    readParameters(target.good, *kernel);
     addSignature(*kernel);
     const Build& build = *target.good.build;
     if (kernel->resources)
@@ -59,6 +59,19 @@ void KernelPanel::refresh() {
     else
         origin_->setText(kernel->openCl ? fill("Reported by %1.", build.translatedBy)
                                         : "Nothing was assembled, so there are no figures.");
+}
+
+void KernelPanel::readParameters(const Snapshot& snapshot, const Kernel& kernel) {
+    if (std::exchange(parametersAreOf_, kernel.name) != kernel.name)
+        parameters_.clear();
+    if (kernel.openCl || std::exchange(requested_, {snapshot.build, kernel.name}) == requested_)
+        return;
+    job_.start([this, build = snapshot.build, kernel](const LatestJob::Context& job) {
+        job.deliver([this, parameters = signatureOf(*build, kernel).parameters] {
+            if (std::exchange(parameters_, parameters) != parameters)
+                scheduleRefresh();
+        });
+    });
 }
 
 void KernelPanel::addHeading(const QString& text) {
@@ -117,10 +130,9 @@ void KernelPanel::addSignature(const Kernel& kernel) {
         if (const auto& value = kernel.tuning.applied.*member)
             addRow(fill(".%1", directive), toString(*value));
     });
-    const QList<Slot>& parameters = workspace().launches->signature().parameters;
-    if (!parameters.isEmpty())
+    if (!parameters_.isEmpty())
         addHeading("Parameters");
-    for (const Slot& parameter : parameters)
+    for (const Slot& parameter : parameters_)
         addRow(fill("%1 %2", parameter.declaredType, parameter.name), fill("%1 B", parameter.size));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/signature.h"
 #include "ui/panels/panel.h"
 
 class QTreeWidget;
@@ -12,7 +13,7 @@ class KernelPanel : public Panel {
 public:
     explicit KernelPanel(Workspace& workspace);
 
-    /// The text beside a label such as "Registers", and its change; for tests and screen readers alike.
+    /// For tests: the text beside a label such as "Registers", and its change.
     [[nodiscard]] QString figure(const QString& label) const;
     [[nodiscard]] QString change(const QString& label) const;
 
@@ -21,9 +22,15 @@ private:
     void addHeading(const QString& text);
     void addResources(const Resources& now, const std::optional<Resources>& before);
     void addSignature(const Kernel& kernel);
+    void readParameters(const Snapshot& snapshot, const Kernel& kernel);
 
     QTreeWidget* table_;
     QLabel* origin_;
+    // Reading a signature scans the source and its headers, which a key must not wait for.
+    std::pair<std::shared_ptr<const Build>, QString> requested_;
+    QString parametersAreOf_;
+    QList<Slot> parameters_;
+    LatestJob job_;
 };
 
 } // namespace warpdesk

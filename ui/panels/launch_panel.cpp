@@ -104,8 +104,10 @@ QFormLayout* LaunchPanel::addGrouping() {
     guard_->setToolTip("Add a bounds check to the PTX, so that the threads added by rounding up do nothing");
     form->addRow(guard_);
     connect(grouping_, &QComboBox::activated, this, [this](int index) {
-        change(
-            [&](LaunchSpec& launch) { regroup(launch, static_cast<Grouping>(index), workspace().builder.request()); });
+        change([&](LaunchSpec& launch) {
+            regroup(launch, static_cast<Grouping>(index), workspace().builder.options().compile.macros,
+                    workspace().inspection.listed()->sourceTexts);
+        });
     });
     connect(guard_, &QCheckBox::clicked, this,
             [this](bool isOn) { change([&](LaunchSpec& launch) { launch.guard = isOn; }); });

@@ -1,5 +1,4 @@
 #include "ui/panels/launch_settings.h"
-#include "core/launch/grouping.h"
 
 #include <QLocale>
 
@@ -31,7 +30,7 @@ LaunchSetting dimensionSetting(LaunchSetting setting, std::optional<Dim3> Launch
 
 /// `field` leads from a launch to a number of zero or more, which may be optional.
 template <typename Number, typename Field>
-LaunchSetting numberSetting(LaunchSetting setting, Field field) {
+LaunchSetting numberSetting(LaunchSetting setting, Field field, bool (*isAllowed)(double) = nullptr) {
     setting.text = [field](LaunchSpec launch) {
         LaunchSpec defaults;
         const std::optional<Number> value = field(launch);
@@ -39,12 +38,12 @@ LaunchSetting numberSetting(LaunchSetting setting, Field field) {
                    ? QString()
                    : QString::number(static_cast<double>(*value), 'g', std::integral<Number> ? 18 : 12);
     };
-    setting.store = [field](LaunchSpec& launch, const QString& text) {
+    setting.store = [field, isAllowed](LaunchSpec& launch, const QString& text) {
         LaunchSpec defaults;
         bool isNumber = false;
         const double value = text.toDouble(&isNumber);
-        const bool isValid =
-            isNumber && value >= 0 && value < 1e15 && (!std::integral<Number> || value == std::floor(value));
+        const bool isValid = isNumber && value >= 0 && value < 1e15 && (isAllowed == nullptr || isAllowed(value)) &&
+                             (!std::integral<Number> || value == std::floor(value));
         if (isValid)
             field(launch) = static_cast<Number>(value);
         else if (text.isEmpty())
@@ -55,28 +54,6 @@ LaunchSetting numberSetting(LaunchSetting setting, Field field) {
 }
 
 } // namespace
-
-Grouping groupingOf(const LaunchSpec& launch) {
-    return launch.grid ? Grouping::Explicit : launch.block ? Grouping::Implicit : Grouping::Automatic;
-}
-
-void regroup(LaunchSpec& launch, Grouping grouping, const BuildRequest& build) {
-    const Dim3 extent = launch.grid.value_or(launch.size.value_or(Dim3()));
-    const Dim3 block = launch.block.value_or(extent.y > 1 ? Dim3{16, 16} : Dim3{256});
-    const auto times = [](int a, int b) { return static_cast<int>(std::min<qint64>(qint64{a} * b, INT_MAX)); };
-    const Dim3 size =
-        launch.grid ? Dim3{times(extent.x, block.x), times(extent.y, block.y), times(extent.z, block.z)} : extent;
-    launch.block = grouping == Grouping::Automatic ? std::nullopt : std::optional(block);
-    launch.size = size;
-    launch.grid.reset();
-    if (grouping == Grouping::Explicit) {
-        const Dim3 threads = threadsFor(launch, build.options.compile.macros, {build.text}).value_or(size);
-        launch.grid = gridCovering(threads, block).value_or(Dim3());
-        launch.size.reset();
-        launch.guard = false;
-        launch.perThread.clear();
-    }
-}
 
 QList<LaunchSetting> launchSettings() {
     using enum Grouping;
@@ -110,9 +87,10 @@ QList<LaunchSetting> launchSettings() {
         numberSetting<qint64>({Section::More, "Bytes moved", "from the buffers",
                                "The number of bytes that the kernel reads and writes, for its bandwidth."},
                               [](LaunchSpec& launch) -> auto& { return launch.bytesMoved; }),
-        numberSetting<double>({Section::More, "Time-out", QString::number(LaunchSpec().timeoutSeconds),
-                               "The number of seconds after which the kernel is ended."},
-                              [](LaunchSpec& launch) -> auto& { return launch.timeoutSeconds; }),
+        numberSetting<double>(
+            {Section::More, "Time-out", QString::number(LaunchSpec().timeoutSeconds),
+             fill("The kernel is ended after %1.", validTimeouts())},
+            [](LaunchSpec& launch) -> auto& { return launch.timeoutSeconds; }, isValidTimeout),
     };
 }
 

@@ -1,18 +1,9 @@
 #pragma once
 
-#include "core/launch/launch_spec.h"
-#include "core/workflow/request.h"
-
+#include "core/launch/grouping.h"
 #include <functional>
 
 namespace warpdesk {
-
-/// In the order of the form's list.
-enum class Grouping { Automatic, Implicit, Explicit };
-
-[[nodiscard]] Grouping groupingOf(const LaunchSpec& launch);
-/// The launch keeps its threads, as nearly as the new grouping can say them. `build` has the macros that it may name.
-void regroup(LaunchSpec& launch, Grouping grouping, const BuildRequest& build);
 
 /// One line of the launch form that is typed as text. Empty text leaves the setting at its default.
 struct LaunchSetting {

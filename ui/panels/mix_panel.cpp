@@ -31,8 +31,7 @@ public:
 
 QTreeWidgetItem* makeMixRow(const QString& name, int count, int total) {
     const double share = static_cast<double>(count) / total;
-    auto* row =
-        new QTreeWidgetItem({name, toString(count), share < 0.005 ? "< 1 %" : fill("%1 %", qRound(share * 100))});
+    auto* row = new QTreeWidgetItem({name, toString(count), share < 0.005 ? "< 1 %" : percentText(share)});
     row->setData(2, Qt::UserRole, share);
     alignRight(*row, 1, 2);
     return row;

@@ -25,13 +25,11 @@ QSpinBox* makeFigureBox(const char* name, int least, int most, int step) {
 }
 
 QString describeOccupancy(const Occupancy& occupancy) {
-    QStringList limiters;
-    for (const Limiter limiter : occupancy.limiters)
-        limiters.append(toString(limiter));
+    const QString limiters = occupancy.limiterNames().join(" and ");
     if (occupancy.blocksPerSm == 0)
-        return fill("The block cannot launch: it needs too much in %1.", limiters.join(" and "));
+        return fill("The block cannot launch: it needs too much in %1.", limiters);
     return fill("%1, %2/%3 warps\nLimited by %4", counted(occupancy.blocksPerSm, "block"), occupancy.warpsPerSm,
-                occupancy.maxWarpsPerSm, limiters.join(" and "));
+                occupancy.maxWarpsPerSm, limiters);
 }
 
 } // namespace
@@ -133,7 +131,7 @@ void OccupancyPanel::followKernel() {
         origin_->setText("Calculated. Build a CUDA kernel to start from its figures.");
         return;
     }
-    const LaunchSpec launch = workspace().launches->spec();
+    const LaunchSpec launch = workspace().launches->storedSpec().value_or(LaunchSpec());
     const std::optional<Dim3> bound = launch.block ? launch.block : kernel->tuning.applied.threadBound();
     const qint64 sharedBytes =
         std::min<qint64>(kernel->resources->sharedBytes + launch.dynamicSharedBytes, sharedBytes_->maximum());
@@ -168,7 +166,7 @@ void OccupancyPanel::refresh() {
 
     const Result<Occupancy> occupancy = occupancyOf(architecture, needs);
     const auto step = nextStep(architecture, needs);
-    figure_->setText(occupancy ? fill("%1 %", qRound(occupancy->fraction() * 100)) : "–");
+    figure_->setText(occupancy ? percentText(occupancy->fraction()) : "–");
     detail_->setText(occupancy ? describeOccupancy(*occupancy) : occupancy.error().text());
 
     advice_->setText(step                        ? toString(*step)

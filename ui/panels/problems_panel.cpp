@@ -5,8 +5,6 @@
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 
-#include <QFileInfo>
-
 namespace warpdesk {
 namespace {
 
@@ -50,9 +48,8 @@ void ProblemsPanel::refresh() {
 }
 
 void ProblemsPanel::addRows(const Diagnostic& diagnostic, int index) {
-    const QString file = QFileInfo(diagnostic.file).fileName();
-    auto* item = new QTreeWidgetItem(
-        list_, {diagnostic.line > 0 ? fill("%1:%2", file, diagnostic.line) : file, diagnostic.message.simplified()});
+    auto* item =
+        new QTreeWidgetItem(list_, {shortPlace(diagnostic.file, diagnostic.line), diagnostic.message.simplified()});
     item->setIcon(PlaceColumn, icon(diagnostic.severity));
     item->setData(PlaceColumn, Qt::UserRole, index);
     item->setToolTip(PlaceColumn, plainToolTip(diagnostic.file));

@@ -7,7 +7,6 @@
 #include "ui/workspace/runner.h"
 
 #include <QComboBox>
-#include <QFileInfo>
 #include <QHeaderView>
 
 namespace warpdesk {
@@ -78,7 +77,7 @@ void ProfilePanel::fillTable() {
             linesOf.insert(source.file, open != nullptr ? open->text().split('\n') : QByteArrayList());
         }
         auto* row = new FigureRow;
-        row->setText(LineColumn, fill("%1:%2", QFileInfo(source.file).fileName(), source.line));
+        row->setText(LineColumn, shortPlace(source.file, source.line));
         row->setData(LineColumn, FigureRow::sortRole, rows.size());
         row->setData(LineColumn, Qt::UserRole, source.file);
         row->setText(CodeColumn, toString(linesOf[source.file].value(source.line - 1).trimmed().left(longestCode)));

@@ -63,7 +63,7 @@ QString verdictOf(const Sweep& sweep) {
     QStringList parts;
     for (const Diagnostic& diagnostic : sweep.diagnostics)
         if (diagnostic.severity == Severity::Error || !sweep.best)
-            parts.append(fill("%1 %2", diagnostic.message, diagnostic.hint).simplified());
+            parts.append(diagnostic.text().simplified());
     if (sweep.best)
         parts.append(bestTrialLine(sweep));
     return parts.join(' ');

@@ -12,13 +12,12 @@ namespace {
 
 QStringList targetCells(const Build& build, const Kernel* kernel) {
     QStringList cells{kernel != nullptr ? plainName(kernel->name).left(80) : QString(), build.targetName()};
-    for (const auto member : {&Resources::registers, &Resources::spillStores, &Resources::spillLoads,
-                              &Resources::stackBytes, &Resources::sharedBytes})
-        cells.append(kernel != nullptr && kernel->resources ? toString(*kernel->resources.*member) : "–");
+    for (const ResourceFigure& figure : resourceFigures)
+        cells.append(kernel != nullptr && kernel->resources ? toString(*kernel->resources.*figure.member) : "–");
     QStringList tools{build.translatedBy + (build.isPreview ? " (preview)" : ""), build.assembledBy};
     tools.removeAll(QString());
-    const auto error = std::ranges::find(build.diagnostics, Severity::Error, &Diagnostic::severity);
-    return cells << (error != build.diagnostics.end() ? error->message.simplified() : tools.join(", "));
+    const Diagnostic* error = findError(build.diagnostics);
+    return cells << (error != nullptr ? error->message.simplified() : tools.join(", "));
 }
 
 } // namespace

@@ -152,9 +152,8 @@ void FileCommands::exportOutput(Output output) {
         return;
     const Snapshot latest = workspace_.builder.target().latest;
     const bool isPtx = output == Output::Ptx;
-    const QString name =
-        fill("%1.%2.%3", QFileInfo(latest->file).completeBaseName(),
-             latest->architecture ? latest->targetName().replace(' ', '.') : "opencl", isPtx ? "ptx" : "cubin");
+    const QString name = fill("%1.%2.%3", QFileInfo(latest->file).completeBaseName(),
+                              latest->architecture ? latest->targetTag() : "opencl", isPtx ? "ptx" : "cubin");
     const QString path = askWhereToSave(*window_, isPtx ? "Export PTX" : "Export Cubin", QDir(folder()).filePath(name));
     if (path.isEmpty())
         return;

@@ -1,5 +1,6 @@
 #include "ui/shell/options_dialog.h"
 
+#include "core/base/timeouts.h"
 #include "ui/theme/theme.h"
 
 #include <QCheckBox>
@@ -24,7 +25,7 @@ OptionsDialog::OptionsDialog(BuildOptions options, QWidget* parent)
     addSwitches();
 
     auto* timeout = new QDoubleSpinBox;
-    timeout->setRange(0.1, 86400);
+    timeout->setRange(0.1, longestTimeoutSeconds);
     timeout->setDecimals(1);
     timeout->setSuffix(" s for each tool");
     timeout->setValue(options_.timeoutSeconds);

@@ -1,7 +1,6 @@
 #include "ui/workspace/documents.h"
 
-#include "core/inspect/binary.h"
-#include "core/inspect/cudafy.h"
+#include "core/workflow/file_kind.h"
 #include "core/workflow/project_file.h"
 
 #include <QFileInfo>
@@ -27,7 +26,8 @@ UnsavedFiles Documents::unsaved() const {
 Document* Documents::open(const QString& path, int line) {
     Document* document = find(path);
     const QString absolute = QFileInfo(path).absoluteFilePath();
-    if (document == nullptr && (isDeviceBinary(absolute) || isCudafyPath(path))) {
+    const FileKind kind = kindOfFile(absolute);
+    if (document == nullptr && (kind == FileKind::Binary || kind == FileKind::Cudafy)) {
         document = add(absolute, Document::Kind::Binary, {});
     } else if (document == nullptr) {
         const auto file = readTextFile(absolute);

@@ -44,12 +44,6 @@ SassState readSass(const Snapshot& of, const QString& only, const Toolchain& too
 
 } // namespace
 
-std::optional<SourceLine> ownLine(const Build& build, const QList<SourceLine>& origin, int ptxLine) {
-    if (languageOf(build.file) != Language::Ptx)
-        return firstOwnLine(origin, build.sources);
-    return ptxLine > 0 ? std::optional(SourceLine{build.file, build.ptxLines.originalLine(ptxLine)}) : std::nullopt;
-}
-
 Inspection::Inspection(Builder& builder, Machine& machine) : builder_(builder), machine_(machine) {
     connect(&builder, &Builder::changed, this, &Inspection::update);
     connect(&job_, &LatestJob::runningChanged, this, &Inspection::sassChanged);
@@ -109,13 +103,10 @@ void Inspection::followCursorIntoKernel() {
     if (!shown || builder_.isStale(shown) || shown->kernels.size() < 2)
         return;
     const QList<int> lines = focus_.ptxLine > 0 ? QList{focus_.ptxLine} : shown.sources->ptxLinesOf(*focus_.source);
-    const auto& functions = shown->module->functions;
     QStringList owners;
     for (const int line : lines)
-        if (const auto next = std::ranges::upper_bound(functions, line, {}, &ptx::Function::line);
-            next != functions.begin())
-            if (const QString name = shown->module->string(std::prev(next)->name);
-                owners.isEmpty() || owners.last() != name)
+        if (const ptx::Function* function = shown->module->functionAround(line))
+            if (const QString name = shown->module->string(function->name); owners.isEmpty() || owners.last() != name)
                 owners.append(name);
     if (const Kernel* selected = kernelIn(shown); selected != nullptr && owners.contains(selected->name))
         return;

@@ -85,7 +85,4 @@ private:
     LatestJob job_;
 };
 
-/// The user's line that an instruction belongs to. In a PTX file that is the instruction's own line.
-[[nodiscard]] std::optional<SourceLine> ownLine(const Build& build, const QList<SourceLine>& origin, int ptxLine);
-
 } // namespace warpdesk

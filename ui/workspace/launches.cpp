@@ -11,10 +11,6 @@ namespace {
 
 constexpr auto emulatorKey = "prefersEmulator";
 
-QString hostNameOf(const Environment& environment) {
-    return environment.remote ? environment.remote->name : QString();
-}
-
 } // namespace
 
 QString DeviceChoice::title() const {
@@ -38,13 +34,13 @@ QList<DeviceChoice> Launches::devices() const {
     if (workspace_.machine.isKnown())
         for (const auto& host : workspace_.machine.hosts())
             for (const RunDevice& device : devicesFor(subject != nullptr ? subject->language() : Language::Cuda, *host))
-                choices.append({hostNameOf(*host), device});
+                choices.append({host->hostName(), device});
     return choices;
 }
 
 std::optional<DeviceChoice> Launches::device() const {
     QList<DeviceChoice> choices = devices();
-    const QString host = hostNameOf(*workspace_.machine.environment());
+    const QString host = workspace_.machine.environment()->hostName();
     choices.removeIf([&](const DeviceChoice& choice) { return choice.host != host; });
     const BuildOptions options = workspace_.builder.options();
     for (const DeviceChoice& choice : std::as_const(choices)) {
@@ -63,7 +59,7 @@ void Launches::selectDevice(const DeviceChoice& choice) {
         prefersEmulator_ = device.kind == RunDevice::Kind::Emulator;
         settings_.setValue(emulatorKey, prefersEmulator_);
     }
-    if (choice.host != hostNameOf(*workspace_.machine.environment()))
+    if (choice.host != workspace_.machine.environment()->hostName())
         workspace_.machine.selectHost(choice.host);
     if (device.kind != RunDevice::Kind::Emulator)
         workspace_.builder.changeOptions([&](BuildOptions& options) {
@@ -80,8 +76,7 @@ const Signature& Launches::signature() const {
     const Kernel* selected = kernel();
     const Snapshot listed = workspace_.inspection.listed();
     if (std::exchange(signatureIsOf_, {listed.build, workspace_.inspection.kernelName()}) != signatureIsOf_)
-        signature_ = selected != nullptr ? signatureOf(*listed.build, *selected, workspace_.builder.subject()->text())
-                                         : Signature();
+        signature_ = selected != nullptr ? signatureOf(*listed.build, *selected) : Signature();
     return signature_;
 }
 
@@ -97,16 +92,18 @@ qsizetype Launches::storedIndex() const {
     return found == stored.end() ? -1 : found - stored.begin();
 }
 
+std::optional<LaunchSpec> Launches::storedSpec() const {
+    const qsizetype index = storedIndex();
+    return index >= 0 ? std::optional(workspace_.builder.subject()->plans().launches[index]) : std::nullopt;
+}
+
 LaunchSpec Launches::spec() const {
     const Kernel* selected = kernel();
     if (selected == nullptr)
         return {};
     LaunchSpec usual = defaultLaunch(*selected, signature());
     usual.kernel = lastingName(workspace_.inspection.listed()->kernelNames(), selected->name);
-    const qsizetype index = storedIndex();
-    if (index < 0)
-        return usual;
-    LaunchSpec launch = workspace_.builder.subject()->plans().launches[index];
+    LaunchSpec launch = storedSpec().value_or(usual);
     const QStringList defaults = launch.size ? defaultArguments(signature(), launch.size->volume()) : usual.arguments;
     launch.arguments = launch.arguments.mid(0, defaults.size()) + defaults.mid(launch.arguments.size());
     return launch;

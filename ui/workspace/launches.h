@@ -30,6 +30,8 @@ public:
     [[nodiscard]] const Signature& signature() const;
     /// The stored launch of the kernel or else a default one, with one argument for each parameter.
     [[nodiscard]] LaunchSpec spec() const;
+    /// Nothing while the kernel has the default one. Unlike `spec`, it never reads the source.
+    [[nodiscard]] std::optional<LaunchSpec> storedSpec() const;
     void changeSpec(const std::function<void(LaunchSpec&)>& change);
     /// Stores the launch even if it is still the default one, which only the window would otherwise know.
     void keepSpec();

@@ -19,7 +19,7 @@ Machine::Machine(QSettings& settings)
             this, [this, name = remote.name, status] { Q_EMIT linkStatusChanged(name, status); }, Qt::QueuedConnection);
     });
     connect(this, &Machine::linkStatusChanged, remotes_.get(), &Remotes::showStatus);
-    connect(remotes_.get(), &Remotes::surveysChanged, this, [this] { showHost(selectedHost()); });
+    connect(remotes_.get(), &Remotes::surveysChanged, this, [this] { showHost(environment_->hostName()); });
     survey();
 }
 
@@ -39,12 +39,8 @@ QList<std::shared_ptr<const Environment>> Machine::hosts() const {
     return all;
 }
 
-QString Machine::selectedHost() const {
-    return environment_->remote.value_or(Remote()).name;
-}
-
 void Machine::selectHost(const QString& remoteName) {
-    if (remoteName != selectedHost())
+    if (remoteName != environment_->hostName())
         showHost(remoteName);
 }
 
@@ -98,7 +94,7 @@ void Machine::surveyWith(const QString& addedRoot) {
             job.deliver([this, found] {
                 local_ = std::make_shared<const Environment>(found);
                 isKnown_ = true;
-                showHost(selectedHost());
+                showHost(environment_->hostName());
             });
         });
 }

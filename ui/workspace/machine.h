@@ -46,7 +46,6 @@ Q_SIGNALS:
 private:
     void surveyWith(const QString& addedRoot);
     void showHost(const QString& remoteName);
-    [[nodiscard]] QString selectedHost() const;
 
     QSettings& settings_;
     std::shared_ptr<const Environment> local_ = std::make_shared<const Environment>();

@@ -106,7 +106,7 @@ void Remotes::finish(const QString& name, const Result<Environment>& found) {
     if (found)
         state.environment = *found;
     else
-        state.status = "Not connected. " + found.error().text();
+        state.status = fill("%1. %2", notConnectedStatus, found.error().text());
     Q_EMIT changed();
     if (found)
         Q_EMIT surveysChanged();

@@ -12,7 +12,7 @@ namespace warpdesk {
 struct RemoteState {
     Remote remote;
     std::optional<Environment> environment; ///< Once surveyed. It has no toolchain.
-    QString status = "Not connected";       ///< The latest news of its link, or of a copy.
+    QString status = notConnectedStatus;    ///< The latest news of its link, or of a copy.
     bool isBusy = false;                    ///< It is being surveyed, or its worker copied.
 };
 

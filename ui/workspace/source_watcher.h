@@ -12,7 +12,6 @@ public:
 
     /// Replaces what is watched. The paths are fileIdentity()s, and need not exist.
     void watch(const QStringList& files);
-    [[nodiscard]] bool watches(const QString& file) const { return files_.contains(file); }
 
 Q_SIGNALS:
     void changed(const QString& file);

@@ -18,7 +18,7 @@ QList<Finding> findingsOf(const QList<LoggedFinding>& logged) {
         findings.append(entry.finding);
         if (entry.problem == Problem::Race && entry.isWithinWarp)
             findings.last().hint += " The lanes of a warp need not run in step. In this launch only those race here, "
-                                    "so __syncwarp() is enough.";
+                                    "so if a barrier is the cure, __syncwarp() will do.";
     }
     return findings;
 }

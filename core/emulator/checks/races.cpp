@@ -128,8 +128,9 @@ void RaceChecker::report(Warp& warp, Conflict conflict, const Record& earlier, c
         return;
     const Problem problem = conflict == Conflict::SameValue ? Problem::SameValueRace : Problem::Race;
     Block& block = warp.block();
-    Finding* finding = block.report({problem, warp.instruction().line, program_.code[earlier.instruction].line},
-                                    earlier.thread / warpLanes == access.thread / warpLanes);
+    Finding* finding =
+        block.report({problem, warp.instruction().line, program_.code[earlier.instruction].line},
+                     conflict != Conflict::WriteAfterWrite && earlier.thread / warpLanes == access.thread / warpLanes);
     if (!finding)
         return;
     const Regions& regions = program_.memory.in(Space::Shared);

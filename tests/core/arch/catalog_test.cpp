@@ -31,7 +31,7 @@ private Q_SLOTS:
     }
 
     void newestIsaThatAllAllow() {
-        const Version driver535 = newestIsaOfDriver(Version::parse("535.104.05").value()).value().version;
+        const Version driver535 = newestIsaOfCuda({12, 2}).value().version;
         QCOMPARE(driver535, Version(8, 2));
         QCOMPARE(selectPtxVersion({89}, Version(9, 0), driver535).value(), Version(8, 2));
         QCOMPARE(selectPtxVersion({89}, Version(8, 0), driver535).value(), Version(8, 0));

@@ -114,6 +114,9 @@ private Q_SLOTS:
         QCOMPARE(found[0].parameters, "class T, bool Wide, typename P = Pair<int, T>");
         QCOMPARE(found[0].example, "k<float, true>");
         QCOMPARE(found[0].line, 4);
+
+        const QByteArray twoArms = "void f() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} }\n";
+        QCOMPARE(findKernelTemplates({{{"copy.cu", "k.cu", twoArms + text}}}).size(), 1);
     }
 
     void templatesAreOfferedAndInstantiated_data() { addCompilerRows(); }

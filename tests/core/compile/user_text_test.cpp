@@ -1,5 +1,6 @@
 #include "core/ptx/source_map.h"
 #include "tests/support/builds.h"
+#include "tests/support/scoped_variable.h"
 
 #include <QDir>
 #include <QStringEncoder>
@@ -162,8 +163,9 @@ __global__ void k(int* p) { *p = f() + PAIR::value + sizeof(TEXT) + TWICE(FROM_C
         QCOMPARE(readFile(kept.log.last().folder + "/module.ptx").value(), kept.ptx());
         QVERIFY(compiler != Compiler::Nvcc || QFile::exists(kept.log.first().folder + "/saxpy.cpp1.ii"));
 
-        const auto restore = qScopeGuard([usual = QDir::tempPath()] { qputenv("TMPDIR", usual.toUtf8()); });
-        qputenv("TMPDIR", folder.toUtf8());
+        const ScopedVariable odd("TMPDIR", folder.toUtf8());
+        ScratchFolder::removeAbandoned();
+        QVERIFY(QFile::exists(kept.log.first().folder));
         QVERIFY(probeToolkit(realToolkit().root));
         QCOMPARE(buildFile(samplePath("saxpy.cu"), {.compiler = compiler}).ptx(), kept.ptx());
         QVERIFY(!QFile::exists(files.path("witness")));

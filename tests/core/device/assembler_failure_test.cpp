@@ -31,6 +31,8 @@ private Q_SLOTS:
         QTest::newRow("missing-semicolon") << kernel("mov.f32 %f0, %f1 // copy\n\nret;") << 8 << "before this line";
         QTest::newRow("unknown-name, past the count")
             << kernel("mov.f32 %f2, %f1;") << 6 << "up to %f1 only. Make it %f<3>.";
+        QTest::newRow("unknown-name, with two counts")
+            << kernel("{ .reg .f32 %f<1>; } mov.f32 %f7, %f1;") << 6 << "No register";
         QTest::newRow("unknown-name, of a label") << kernel("bra DONE;") << 6 << "No label";
         QTest::newRow("operand-mismatch") << kernel("mul.f32 %f0, %f1, 2;") << 6 << "2.0";
         QTest::newRow("target-too-high") << changed("8.0", "sm_90") << 2 << "the build is for sm_80";
@@ -68,7 +70,7 @@ private Q_SLOTS:
             return codes;
         };
         QCOMPARE(codesFor("add.s32 %r2, %r1, 1;"), QStringList{"unknown-name"});
-        QCOMPARE(codesFor("add.s32 %r0,\n, 1;"), QStringList{""});
+        QCOMPARE(codesFor("add.s32 %r0, %r1\n%r1;"), QStringList{""});
     }
 
     void placesBadInlineAssemblyOnItsCudaLine() {

@@ -146,6 +146,12 @@ private Q_SLOTS:
         QCOMPARE(outcome.findings[0].hint.contains("__syncwarp()"), isWithinWarp);
     }
 
+    void noWarpsBarrierIsSuggestedForTwoWriters() {
+        const emulator::Outcome outcome = runChecked("and.b32 %r3, %r2, -8; st.shared.u32 [%r3], %r0;");
+        QCOMPARE(outcome.findings.value(0).code, "data-race");
+        QVERIFY2(!outcome.findings[0].hint.contains("__syncwarp()"), describe(outcome.findings));
+    }
+
     void dynamicSharedMemoryStartsUnwrittenAndHasTheLaunchsSize() {
         const ptx::Module module =
             kernelAround("ld.shared.u32 %r1, [d+12]; st.global.u32 [%rd0], %r1;", ".extern .shared .u32 d[];");

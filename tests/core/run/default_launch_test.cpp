@@ -34,7 +34,7 @@ class DefaultLaunchTest : public QObject {
         const RunDevice device = findDevice(bench.device, languageOf(request.path), bench.environment).value();
         const DeviceBuild built = buildFor(device, request, {bench.environment, bench.pipeline});
         const Kernel kernel = kernelToLaunch(*built.build, name).value();
-        const LaunchSpec launch = defaultLaunch(kernel, signatureOf(*built.build, kernel, request.text));
+        const LaunchSpec launch = defaultLaunch(kernel, signatureOf(*built.build, kernel));
         return bench.run({request, launch, bench.device, {}, false});
     }
 

@@ -60,6 +60,17 @@ private Q_SLOTS:
         QVERIFY(firstError(bad).ptxLine > stored);
     }
 
+    void ptxWithoutAnAddressSizeHasWideAddresses() {
+        const QByteArray kernel = "\n.target sm_80\n.entry k(.param .u64 p) {\n.reg .u64 a;\nld.param.u64 a, "
+                                  "[p];\nst.global.u32 [a], 7;\n}\n";
+        const LaunchSpec launch{.grid = Dim3{}, .block = Dim3{}, .arguments = {"i32[1]=zeros"}};
+        const Run run = bench_.run({{"k.ptx", ".version 7.0" + kernel}, launch});
+        WD_VERIFY_RAN(run);
+        QCOMPARE(valuesOf(run, 0), QList<double>{7});
+        WD_VERIFY_CONTAINS(firstError(bench_.run({{"k.ptx", ".version 1.3" + kernel}, launch})).message,
+                           "PTX 1.4 and later");
+    }
+
     void x86Runs() {
         if (!realTools().toolchain.clang)
             QSKIP("x86 needs clang.");
