@@ -10,3 +10,5 @@ target_link_libraries(warpdesk-ui PUBLIC warpdesk-core Qt6::Widgets Qt6::Svg Qt6
 target_compile_options(warpdesk-ui PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(warpdesk-ui PRIVATE <QtWidgets> <tl/expected.hpp> <stop_token> <thread>)
 warpdesk_embed(warpdesk-ui icons)
+file(GLOB manual CONFIGURE_DEPENDS ../README.md ../LICENSE ../docs/*.md ../docs/images/*)
+qt_add_resources(warpdesk-ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${manual})

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch/array.h"
+
 #include <functional>
 
 namespace warpdesk {

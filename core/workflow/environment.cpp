@@ -52,7 +52,6 @@ QList<Property> describeDevices(const Environment& environment, const QMap<int, 
 }
 
 QList<Property> describe(const Environment& environment, const QMap<int, Telemetry>& telemetry) {
-
     const Toolchain& toolchain = environment.toolchain;
     Property tools{"Toolkits and tools", toolchain.toolkits.isEmpty() ? "No CUDA toolkit found" : ""};
     for (const Toolkit& toolkit : toolchain.toolkits)

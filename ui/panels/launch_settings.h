@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch/grouping.h"
+
 #include <functional>
 
 namespace warpdesk {

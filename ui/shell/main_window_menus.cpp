@@ -12,6 +12,7 @@
 #include "ui/shell/editor_area.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/manual_window.h"
 #include "ui/shell/pane_focus.h"
 #include "ui/shell/recent_files.h"
 #include "ui/shell/stored_choices.h"
@@ -158,6 +159,11 @@ void MainWindow::addExamplesMenu() {
 
 void MainWindow::addHelpMenu() {
     QMenu* menu = menuBar()->addMenu("&Help");
+    menu->addAction("&Manual", QKeySequence::HelpContents, this,
+                    [this] { ManualWindow::open(*this, "README.md#manual"); });
+    menu->addAction("&Tutorial", this, [this] { ManualWindow::open(*this, "docs/tutorial.md"); });
+    menu->addAction("&Keys", this, [this] { ManualWindow::open(*this, "docs/window.md#keys"); });
+    menu->addSeparator();
     menu->addAction("Run the &Self-Test", this, [selfTest = findChild<SelfTestPanel*>()] {
         Docks::reveal(*selfTest);
         selfTest->run();

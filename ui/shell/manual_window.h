@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QTextBrowser>
+
+namespace warpdesk {
+
+/// The README and docs/, built into the program, in a window that can stay beside the work.
+class ManualWindow : public QTextBrowser {
+    Q_OBJECT
+public:
+    /// Shows `page`, such as "docs/window.md#keys", in the one manual that `owner` has.
+    static void open(QWidget& owner, const QString& page);
+
+protected:
+    QVariant loadResource(int type, const QUrl& name) override;
+
+private:
+    explicit ManualWindow(QWidget& owner);
+    void finishPage(const QUrl& page);
+};
+
+} // namespace warpdesk
