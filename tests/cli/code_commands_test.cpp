@@ -63,10 +63,21 @@ private Q_SLOTS:
     void refusesWhatHoldsNoDeviceCode() {
         QCOMPARE(cli({"compile", pairPath_, "-o", files_.path("whole.cubin")}).exitCode, 0);
         for (const QString& path : {files_.write("cut.cubin", readFile(files_.path("whole.cubin"))->left(200)),
-                                    files_.write("cut.ptx", pair_.chopped(3)), files_.write("notes.txt", "Buy milk.\n"),
+                                    files_.write("cut.ptx", pair_.chopped(3)), files_.write("notes.ptx", "Buy milk.\n"),
                                     files_.write("empty.fatbin", {}), cliProgram()}) {
             const Reply reply = cliJson({"inspect", path});
             QVERIFY2(reply.exitCode == 2, path.toUtf8() + reply.shown());
+        }
+    }
+
+    void ptxUnderAnotherEndingIsToldSo() {
+        for (const char* name : {"pair.ptx.txt", "pair.cu", "pair.cl"}) {
+            const QString path = files_.write(name, "// Saved by Notepad\r\n" + pair_);
+            for (const char* command : {"compile", "inspect"}) {
+                const Reply reply = cliJson({command, path});
+                WD_COMPARE_EXIT(reply, 2);
+                QVERIFY2(reply.shown().contains("the ending .ptx"), reply.shown());
+            }
         }
     }
 

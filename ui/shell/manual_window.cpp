@@ -39,11 +39,18 @@ void styleBlock(const QTextBlock& block) {
 
 void styleTable(QTextTable& table) {
     QTextTableFormat format = table.format();
-    format.setBorderCollapse(true);
-    format.setBorder(1);
-    format.setBorderBrush(theme().border);
+    format.setBorder(0);
+    format.setCellSpacing(0);
     format.setCellPadding(4);
     table.setFormat(format);
+    for (int row = 0; row < table.rows(); row += 2) {
+        for (int column = 0; column < table.columns(); ++column) {
+            QTextTableCell cell = table.cellAt(row, column);
+            QTextCharFormat shaded = cell.format();
+            shaded.setBackground(theme().currentLine);
+            cell.setFormat(shaded);
+        }
+    }
 }
 
 } // namespace

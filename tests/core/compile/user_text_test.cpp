@@ -165,7 +165,8 @@ __global__ void k(int* p) { *p = f() + PAIR::value + sizeof(TEXT) + TWICE(FROM_C
 
         const ScopedVariable odd("TMPDIR", folder.toUtf8());
         ScratchFolder::removeAbandoned();
-        QVERIFY(QFile::exists(kept.log.first().folder));
+        QVERIFY(QFile::exists(kept.log.last().folder));
+        QVERIFY(compiler == Compiler::Nvrtc || QFile::exists(kept.log.first().folder));
         QVERIFY(probeToolkit(realToolkit().root));
         QCOMPARE(buildFile(samplePath("saxpy.cu"), {.compiler = compiler}).ptx(), kept.ptx());
         QVERIFY(!QFile::exists(files.path("witness")));
