@@ -52,7 +52,7 @@ QList<KernelTemplate> findKernelTemplates(const StagedSource& source) {
             if (name.empty())
                 continue;
             templates.append({tokenText(name),
-                              tokenText({parameters.tokens[2].data(), parameters.tokens.back().data()}).simplified(),
+                              tokenText({parameters.tokens[2].begin(), parameters.tokens.back().begin()}).simplified(),
                               fill("%1<%2>", tokenText(name), exampleArguments(parameters)), file.path,
                               lines.lineAt(static_cast<int>(name.data() - file.text.constData()))});
         }
