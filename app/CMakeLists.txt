@@ -14,7 +14,7 @@ target_link_libraries(warpdesk-cli PRIVATE warpdesk-core CLI11::CLI11)
 target_compile_definitions(warpdesk-cli PRIVATE QT_NO_EMIT)
 target_precompile_headers(warpdesk-cli PRIVATE <QtCore> <tl/expected.hpp> <stop_token>)
 # The command line is glue around the core, and CLI11 takes several times as long to compile with optimisation.
-target_compile_options(warpdesk-cli PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(warpdesk-cli PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(warpdesk-cli warpdesk-worker)
 

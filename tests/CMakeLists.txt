@@ -1,7 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
-add_compile_options($<$<CONFIG:Release>:-O0>)
+add_compile_options(-O0)
 
 warpdesk_sources(sources support)
 add_library(warpdesk-test-support STATIC ${sources})

@@ -7,7 +7,7 @@ set_target_properties(warpdesk-ui PROPERTIES AUTOMOC ON)
 target_include_directories(warpdesk-ui SYSTEM PUBLIC ${QSCINTILLA_INCLUDE})
 target_link_libraries(warpdesk-ui PUBLIC warpdesk-core Qt6::Widgets Qt6::Svg Qt6::Charts ${QSCINTILLA_LIBRARY})
 # The window's own code is never the slow part, and this halves its build.
-target_compile_options(warpdesk-ui PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(warpdesk-ui PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 target_precompile_headers(warpdesk-ui PRIVATE <QtWidgets> <tl/expected.hpp> <stop_token> <thread>)
 warpdesk_embed(warpdesk-ui icons)
 file(GLOB manual CONFIGURE_DEPENDS ../README.md ../LICENSE ../docs/*.md ../docs/images/*)
