@@ -5,6 +5,7 @@
 #include "ui/theme/theme.h"
 #include "ui/workspace/workspace_keeper.h"
 
+#include <QAccessible>
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QSettings>
@@ -23,6 +24,9 @@ int main(int argc, char** argv) {
     const QCommandLineOption fresh("fresh", "Reopen nothing. Unsaved text stays stored for the next start.");
     parser.addOption(fresh);
     parser.process(application);
+
+    // The first call connects to D-Bus, which may fork. That can hang once our own threads run.
+    std::ignore = QAccessible::isActive();
 
     const Interrupts interrupts;
     const std::stop_callback quit(interrupts.token(), [] {

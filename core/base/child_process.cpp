@@ -45,6 +45,8 @@ int spawn(const Command& command, ChildProcess::Terminal terminal, const std::ar
     posix_spawn_file_actions_init(&actions);
     for (int target = 0; const int stream : streams)
         posix_spawn_file_actions_adddup2(&actions, stream, target++);
+    // A library may leave a pipe inheritable and wait for its end, which a resident worker would then hold off.
+    posix_spawn_file_actions_addclosefrom_np(&actions, static_cast<int>(streams.size()));
     if (!command.workingFolder.isEmpty())
         posix_spawn_file_actions_addchdir_np(&actions, QFile::encodeName(command.workingFolder).constData());
 

@@ -18,21 +18,23 @@
 
 #include <algorithm>
 
-namespace warpdesk {
-
-namespace {
-
-/// Scintilla's ILoader, whose header QScintilla does not install: a document that another thread may fill.
-struct DocumentLoader {
+/// Scintilla's interface, whose header QScintilla does not install: a document that another thread may fill.
+/// It must have this name and linkage, or the compiler may take it that nothing implements it.
+class ILoader {
+public:
     virtual int release() = 0;
     virtual int addData(const char* data, std::ptrdiff_t length) = 0;
     virtual void* convertToDocument() = 0;
 
 protected:
-    ~DocumentLoader() = default;
+    ~ILoader() = default;
 };
 
-using OwnedLoader = std::unique_ptr<DocumentLoader, void (*)(DocumentLoader*)>;
+namespace warpdesk {
+
+namespace {
+
+using OwnedLoader = std::unique_ptr<ILoader, void (*)(ILoader*)>;
 
 } // namespace
 
@@ -140,9 +142,8 @@ void CodeView::setContent(const QByteArray& text) {
     }
     adopt(nullptr);
     setReadOnly(true);
-    const auto loader =
-        std::make_shared<OwnedLoader>(static_cast<DocumentLoader*>(SendScintillaPtrResult(SCI_CREATELOADER)),
-                                      [](DocumentLoader* done) { done->release(); });
+    const auto loader = std::make_shared<OwnedLoader>(static_cast<ILoader*>(SendScintillaPtrResult(SCI_CREATELOADER)),
+                                                      [](ILoader* done) { done->release(); });
     loader_.start([this, loader, text](const LatestJob::Context& job) {
         (*loader)->addData(text.constData(), text.size());
         job.deliver([this, loader] {
@@ -252,7 +253,8 @@ void CodeView::followFocus(const Inspection& inspection, std::function<QList<int
 
 void CodeView::markFocus() {
     const QList<int> lines = linesInFocus_ ? linesInFocus_() : QList<int>();
-    if (std::exchange(linked_, lines) == lines)
+    // Qt 6.4's == hands memcmp a null pointer for an empty list.
+    if (std::ranges::equal(std::exchange(linked_, lines), lines))
         return;
     for (const int marker : {LinkedMarker, LinkedEdgeMarker})
         markerDeleteAll(marker);

@@ -85,15 +85,15 @@ QLayout* RemotesDialog::makeForm() {
                                  true));
     column->addWidget(status_, 1);
     column->addLayout(buttons);
-    const auto afterSaving = [this](void (Remotes::*action)(const QString&)) {
-        return [this, action] {
-            if (save())
-                (remotes_.*action)(editedName_);
-        };
-    };
-    connect_ = addButton(*buttons, "&Connect", afterSaving(&Remotes::survey));
+    connect_ = addButton(*buttons, "&Connect", [this] {
+        if (save())
+            remotes_.survey(editedName_);
+    });
     connect_->setDefault(true);
-    copy_ = addButton(*buttons, "Co&py the Worker Over", afterSaving(&Remotes::copyWorker));
+    copy_ = addButton(*buttons, "Co&py the Worker Over", [this] {
+        if (save())
+            remotes_.copyWorker(editedName_);
+    });
     disconnect_ = addButton(*buttons, "&Disconnect", [this] { remotes_.disconnectFrom(editedName_); });
     buttons->addStretch();
     save_ = addButton(*buttons, "&Save", [this] { save(); });

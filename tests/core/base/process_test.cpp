@@ -2,6 +2,8 @@
 #include "tests/support/builds.h"
 #include "tests/support/child.h"
 
+#include <fcntl.h>
+
 namespace warpdesk::test {
 
 using namespace std::chrono_literals;
@@ -22,6 +24,15 @@ private Q_SLOTS:
         const Child child("echo");
         const Command command{child.program(), {"a b", "$(id)", "it's", "", "plain"}, "/", {{"ADDED", "x y"}}};
         QCOMPARE(run({"sh", {"-c", toString(command)}, "/"}, {}).value().output, run(command, {}).value().output);
+    }
+
+    void inheritsNoDescriptorThatALibraryLeftOpen() {
+        QFile file("/dev/null");
+        QVERIFY(file.open(QFile::ReadOnly));
+        int open = ::fcntl(file.handle(), F_DUPFD, 20);
+        const auto result = run({"test", {"-e", fill("/proc/self/fd/%1", open)}}, {});
+        closeFd(open);
+        QCOMPARE(result.value().exitCode, 1);
     }
 
     void missingProgram() {
