@@ -91,10 +91,16 @@ bool TypingAid::isInCommentOrString() const {
     const int lineStart = view_.send(CodeView::SCI_POSITIONFROMLINE, view_.cursorLine() - 1);
     if (view_.syntax() != Syntax::Cuda)
         return view_.bytes(std::max(lineStart, cursor() - 1000), cursor()).contains("//");
-    view_.send(CodeView::SCI_COLOURISE, lineStart, cursor());
+    // Asking the lexer repaints the whole view. The character before the new one tells, unless it may be a closing one.
+    int position = cursor() - 2;
+    if (position < lineStart || position >= view_.send(CodeView::SCI_GETENDSTYLED) ||
+        QByteArray("\"/").contains(view_.bytes(position, position + 1))) {
+        view_.send(CodeView::SCI_COLOURISE, lineStart, cursor());
+        position = cursor() - 1;
+    }
     return QList<int>{QsciLexerCPP::Comment,        QsciLexerCPP::CommentLine,        QsciLexerCPP::CommentDoc,
                       QsciLexerCPP::CommentLineDoc, QsciLexerCPP::DoubleQuotedString, QsciLexerCPP::UnclosedString}
-        .contains(view_.send(CodeView::SCI_GETSTYLEAT, cursor() - 1));
+        .contains(view_.send(CodeView::SCI_GETSTYLEAT, position));
 }
 
 void TypingAid::followTyping(int character) {

@@ -29,6 +29,11 @@ StatusBar::StatusBar(Workspace& workspace)
         label->setWordWrap(false);
         label->setContentsMargins(6, 0, 6, 0);
     }
+    // With a size of its own choosing, each key would lay out the whole window again.
+    cursor_->setText("Ln 9999999, Col 999");
+    cursor_->setFixedSize(cursor_->sizeHint());
+    cursor_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    cursor_->clear();
     progress_->setRange(0, 0);
     progress_->setFixedSize(110, 10);
     progress_->setTextVisible(false);

@@ -1,6 +1,9 @@
 #include "ui/workspace/latest_job.h"
 
+#include <tuple>
 #include <utility>
+
+#include <unistd.h>
 
 namespace warpdesk {
 
@@ -45,6 +48,8 @@ void LatestJob::setRunning(bool isRunning) {
 }
 
 void LatestJob::serve(std::stop_token shutdown) {
+    // A key must not wait for a core. On Linux this lowers only this thread, and the tools that it starts.
+    std::ignore = ::nice(5);
     // Jobs take turns, so that the next one finds the resident worker free.
     std::unique_lock lock(mutex_);
     while (wake_.wait(lock, shutdown, [this] { return pending_ != nullptr; })) {
