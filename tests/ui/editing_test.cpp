@@ -130,6 +130,39 @@ private Q_SLOTS:
         QVERIFY2(ui.text().startsWith("__syncthreads_and(0); scaled(fmaxf(1, 2), 3); value\n// __syn\n"), ui.text());
     }
 
+    void aKeyRepaintsOnlyItsLine() {
+        struct PaintWatch : QObject {
+            QRect painted;
+            bool eventFilter(QObject*, QEvent* event) override {
+                if (event->type() == QEvent::Paint)
+                    painted |= static_cast<QPaintEvent*>(event)->rect();
+                return false;
+            }
+        } watch;
+        Typist ui("\nint a;\nint b;\nint c;\nint d;\n");
+        ui.type("12");
+        ui.editor().viewport()->repaint();
+        ui.editor().viewport()->installEventFilter(&watch);
+        ui.type("3");
+        QTRY_VERIFY(!watch.painted.isEmpty());
+        QVERIFY2(watch.painted.height() <= 3 * ui.editor().textHeight(0), qPrintable(toString(watch.painted.height())));
+    }
+
+    void offersNothingInCommentsAndStringsAtATypistsPace() {
+        Typist ui("\n");
+        for (const auto& [text, isCode] : {std::pair{"/* __syn", false},
+                                           {" */__syn", true},
+                                           {" \"__sync", false},
+                                           {"\" __sync", true},
+                                           {" //__synct", false}}) {
+            for (const QChar key : QString(text)) {
+                ui.type(key);
+                ui.editor().viewport()->repaint();
+            }
+            QVERIFY2(ui.aid().choices().isEmpty() != isCode, text);
+        }
+    }
+
     void completesPtx() {
         Typist ui("\n$L_loop: mov.u32 %count, 0;\n", "k.ptx");
         ui.type("@%p1 shf");
