@@ -1,18 +1,10 @@
-#include "core/ptx/lexer.h"
+#include "core/ptx/token_reader.h"
 #include "core/workflow/ptx_stages.h"
 #include "core/workflow/target_build.h"
 #include "core/workflow/targets.h"
 
 namespace warpdesk {
 namespace {
-
-bool startsAsPtx(const QByteArray& text) {
-    ptx::Lexer lexer(text);
-    ptx::Token first = lexer.next();
-    while (first.kind == ptx::TokenKind::Comment)
-        first = lexer.next();
-    return first.text == ".version";
-}
 
 /// PTX with a header decides its own platform, and has a say in the architecture.
 QList<PreparedRequest::Target> targetsForPtx(const ptx::Header& header, const PreparedRequest& prepared,
@@ -77,7 +69,7 @@ PreparedRequest prepare(const BuildRequest& request, const Environment& environm
         prepared.problem = {ErrorKind::BadInput,
                             "The file's lines end in CR alone, which ptxas and the driver read as one line.",
                             "Save it with LF or CRLF line ends."};
-    if (prepared.language != Language::Ptx && startsAsPtx(request.text))
+    if (prepared.language != Language::Ptx && ptx::TokenReader(request.text).peek().text == ".version")
         prepared.problem = {ErrorKind::BadInput, "This is PTX, but the file's name does not say so.",
                             "Save it with the ending .ptx."};
     if (prepared.problem)
