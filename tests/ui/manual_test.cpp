@@ -34,6 +34,16 @@ private Q_SLOTS:
         QCOMPARE(manual->source().fileName(), "tutorial.md");
     }
 
+    void anOpenPageFollowsTheTheme() {
+        WindowFixture ui;
+        ui.trigger("Tutorial");
+        const QTextCursor code = ui.window.findChild<ManualWindow*>()->document()->find("float sum = 0;");
+        for (const bool isDark : {true, false}) {
+            applyTheme(isDark);
+            QTRY_COMPARE(code.blockFormat().background().color(), theme().currentLine);
+        }
+    }
+
     void everyLinkAndPictureLeadsSomewhere() {
         WindowFixture ui;
         ui.trigger("Manual");

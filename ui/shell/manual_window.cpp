@@ -2,6 +2,7 @@
 
 #include "ui/theme/theme.h"
 
+#include <QEvent>
 #include <QRegularExpression>
 #include <QShortcut>
 #include <QTextBlock>
@@ -72,7 +73,10 @@ ManualWindow::ManualWindow(QWidget& owner) : QTextBrowser(&owner) {
     setAccessibleName("Manual");
     resize(pictureWidth + 60, owner.height() * 9 / 10);
     document()->setDocumentMargin(16);
-    connect(this, &QTextBrowser::sourceChanged, this, &ManualWindow::finishPage);
+    connect(this, &QTextBrowser::sourceChanged, this, [this](const QUrl& page) {
+        stylePage();
+        scrollToAnchor(page.fragment());
+    });
     new QShortcut(QKeySequence::Cancel, this, this, &QWidget::close);
 }
 
@@ -86,13 +90,18 @@ QVariant ManualWindow::loadResource(int type, const QUrl& name) {
     return picture;
 }
 
-void ManualWindow::finishPage(const QUrl& page) {
+void ManualWindow::changeEvent(QEvent* event) {
+    QTextBrowser::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        stylePage();
+}
+
+void ManualWindow::stylePage() {
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
         styleBlock(block);
     for (QTextFrame* frame : document()->rootFrame()->childFrames())
         if (auto* table = qobject_cast<QTextTable*>(frame))
             styleTable(*table);
-    scrollToAnchor(page.fragment());
 }
 
 } // namespace warpdesk

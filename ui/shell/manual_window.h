@@ -13,10 +13,11 @@ public:
 
 protected:
     QVariant loadResource(int type, const QUrl& name) override;
+    void changeEvent(QEvent* event) override;
 
 private:
     explicit ManualWindow(QWidget& owner);
-    void finishPage(const QUrl& page);
+    void stylePage();
 };
 
 } // namespace warpdesk
