@@ -9,7 +9,17 @@ namespace warpdesk {
 enum class Severity { Note, Warning, Error };
 
 /// A remedy that is safe to apply with one click.
-enum class Fix { None, Instantiate, CleanText, SetPtxVersion, MatchTarget, UseX64, UsePtxas };
+enum class Fix {
+    None,
+    Instantiate,
+    CleanText,
+    SetPtxVersion,
+    MatchTarget,
+    UseX64,
+    UsePtxas,
+    LocateHeader, ///< Its subject is the header's name, as the #include spells it.
+    FetchToolkit, ///< Its subject is the release, such as "13.2".
+};
 
 struct Diagnostic {
     Severity severity = Severity::Error;
@@ -20,6 +30,7 @@ struct Diagnostic {
     QString hint;
     int ptxLine = 0; ///< The line in the build's PTX, for a finding about it.
     Fix fix = Fix::None;
+    QString fixSubject;
 
     /// The message and the hint, on one line.
     [[nodiscard]] QString text() const { return hint.isEmpty() ? message : message + ' ' + hint; }

@@ -17,7 +17,9 @@ struct BuildOptions {
     Assembler assembler = Assembler::Ptxas;
     QString toolkit; ///< Its root. Empty: the newest.
     QString ptxas;   ///< In place of the toolkit's.
+    QString python;  ///< Whose packages supply missing headers. Empty: the active environment, else PATH's.
     CompileOptions compile;
+    QStringList linkedFiles; ///< Sources or PTX files whose device code is linked in.
     TuningPlan tuning;
     JitOptions jit;
     bool retarget = false; ///< Rewrite a PTX file's header for the target.
@@ -25,8 +27,8 @@ struct BuildOptions {
     int openClDevice = 0;
     double timeoutSeconds = 300; ///< For each tool.
     QString keepFolder;          ///< Where to leave intermediate files.
-    WD_FIELDS(architectures, platforms, compiler, assembler, toolkit, ptxas, compile, tuning, jit, retarget, gpu,
-              openClDevice, timeoutSeconds, keepFolder)
+    WD_FIELDS(architectures, platforms, compiler, assembler, toolkit, ptxas, python, compile, linkedFiles, tuning, jit,
+              retarget, gpu, openClDevice, timeoutSeconds, keepFolder)
 
     [[nodiscard]] RunLimits limits(std::stop_token stop) const;
     bool operator==(const BuildOptions&) const = default;
@@ -39,7 +41,8 @@ struct BuildRequest {
     bool hasByteOrderMark = false;
     UnsavedFiles unsaved;
     BuildOptions options;
-    WD_FIELDS(path, text, hasByteOrderMark, unsaved, options)
+    QString projectFolder; ///< Where a missing header is looked for. Empty: the project around the file.
+    WD_FIELDS(path, text, hasByteOrderMark, unsaved, options, projectFolder)
 };
 
 [[nodiscard]] Result<BuildRequest> requestForFile(const QString& path, const BuildOptions& options);
