@@ -1,4 +1,4 @@
-warpdesk_sources(sources base worker arch ptx toolchain device compile inspect launch workflow)
+warpdesk_sources(sources base worker arch ptx toolchain device project compile inspect launch workflow)
 add_library(warpdesk-core STATIC ${sources})
 target_link_libraries(warpdesk-core PUBLIC Qt6::Core tl::expected Threads::Threads)
 find_library(WARPDESK_LIBELF elf REQUIRED)
