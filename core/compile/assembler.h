@@ -37,4 +37,12 @@ struct Assembly {
 [[nodiscard]] Result<Assembly> assembleWithDriver(const QByteArray& image, const JitOptions& options, int gpu,
                                                   WorkerPool& workers, const RunLimits& limits, Log& log);
 
+/// Has the driver's linker make one cubin of several PTX modules, and loads that. It reports on the first's kernels.
+[[nodiscard]] Result<Assembly> linkWithDriver(const QList<QByteArray>& modules, const JitOptions& options, int gpu,
+                                              WorkerPool& workers, const RunLimits& limits, Log& log);
+
+/// Links relocatable cubins, and the device runtime as nvcc does. The result has no figures: they are in its cubin.
+[[nodiscard]] Result<Assembly> linkWithNvlink(const QList<QByteArray>& cubins, Architecture architecture,
+                                              const Toolkit& toolkit, const StageRun& stage, Log& log);
+
 } // namespace warpdesk

@@ -74,7 +74,8 @@ struct JitCall {
     QStringList kernels;      ///< Those to report on.
     QList<JitSymbol> symbols; ///< Likewise; the worker adds size and value.
     bool wantsCubin = false;
-    WD_FIELDS(gpu, image, options, kernels, symbols, wantsCubin)
+    QList<QByteArray> linkedPtx; ///< With any, the driver's linker joins them to `image`, which is then PTX.
+    WD_FIELDS(gpu, image, options, kernels, symbols, wantsCubin, linkedPtx)
 };
 
 } // namespace warpdesk

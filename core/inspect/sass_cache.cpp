@@ -8,7 +8,8 @@ namespace warpdesk {
 
 Result<Disassembly> sassOf(const QByteArray& cubin, const QString& only, const Toolchain& tools,
                            const RunLimits& limits, Log& log) {
-    const QString nvdisasm = tools.nvdisasmFor(WD_TRY(readCubin(cubin)).image.target.value_or(Architecture()));
+    const Image image = WD_TRY(readCubin(cubin)).image;
+    const QString nvdisasm = tools.nvdisasmFor(image.target.value_or(Architecture()), image.version);
     return disassemble(cubin, only, nvdisasm, limits, log);
 }
 

@@ -16,7 +16,7 @@ namespace {
 QSet<QString> undefinedNames(const ptx::Module& module) {
     QSet<QString> names;
     for (const ptx::Variable& variable : module.variables)
-        if (variable.isExtern && variable.isInDeviceMemory())
+        if (variable.isExtern() && variable.isInDeviceMemory())
             names.insert(module.string(variable.name));
     for (const ptx::Function& function : module.functions)
         if (function.body.isEmpty())
@@ -73,7 +73,7 @@ Result<> checkExternals(const ptx::Module& module) {
 QStringList deviceVariablesOf(const ptx::Module& module) {
     QStringList names;
     for (const ptx::Variable& variable : module.variables)
-        if (!variable.isExtern && variable.isInDeviceMemory())
+        if (!variable.isExtern() && variable.isInDeviceMemory())
             names.append(module.string(variable.name));
     return names;
 }

@@ -20,7 +20,8 @@ QHash<QString, QString> unguardableNames(const ptx::Module& module) {
         if (variable.space == ptx::Space::Shared)
             names.insert(module.string(variable.name), "uses shared memory");
     for (const ptx::Function& function : module.functions)
-        if (const QString name = module.string(function.name); function.isExtern && !isRuntimeFunction(name))
+        if (const QString name = module.string(function.name);
+            function.linkage == ptx::Linkage::Extern && !isRuntimeFunction(name))
             names.insert(name, fill("calls %1, whose code is elsewhere", plainName(name)));
     return names;
 }

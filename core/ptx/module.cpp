@@ -15,24 +15,30 @@ public:
     }
 
 private:
-    static bool isLinkage(std::string_view word) {
-        return word == ".visible" || word == ".extern" || word == ".weak" || word == ".common";
+    static std::optional<Linkage> linkageNamed(std::string_view word) {
+        if (word == ".weak" || word == ".common")
+            return Linkage::Weak;
+        if (word == ".visible")
+            return Linkage::Visible;
+        return word == ".extern" ? std::optional(Linkage::Extern) : std::nullopt;
     }
 
     void parseStatement() {
         const int begin = tokens_.peek().span.begin;
-        bool isExtern = false;
-        while (isLinkage(tokens_.peek().text))
-            isExtern |= tokens_.take().text == ".extern";
+        Linkage linkage = Linkage::Local;
+        while (const auto named = linkageNamed(tokens_.peek().text)) {
+            linkage = *named;
+            tokens_.take();
+        }
 
         const std::string_view word = tokens_.peek().text;
         if (word == ".entry" || word == ".func") {
-            parseFunction(begin, isExtern);
+            parseFunction(begin, linkage);
         } else if (spaceNamed(word)) {
             const std::size_t known = module_.variables.size();
             parseDeclaration(tokens_, false, module_.variables);
             for (std::size_t index = known; index < module_.variables.size(); ++index)
-                module_.variables[index].isExtern = isExtern;
+                module_.variables[index].linkage = linkage;
         } else if (tokens_.peek().is('{')) {
             module_.endsInsideBlock = !tokens_.takeBlock();
         } else if (tokens_.take().kind == TokenKind::Directive) {
@@ -73,9 +79,8 @@ private:
         }
     }
 
-    void parseFunction(int begin, bool isExtern) {
-        Function function{
-            .line = lines_.lineAt(begin), .isEntry = tokens_.take().text == ".entry", .isExtern = isExtern};
+    void parseFunction(int begin, Linkage linkage) {
+        Function function{.line = lines_.lineAt(begin), .isEntry = tokens_.take().text == ".entry", .linkage = linkage};
         if (tokens_.peek().text == ".attribute") {
             while (!tokens_.atEnd() && !tokens_.takeIf(')'))
                 tokens_.take();
@@ -98,7 +103,7 @@ private:
     }
 
     static bool startsStatement(std::string_view word) {
-        return isLinkage(word) || word == ".entry" || word == ".func" || word == ".file" || spaceNamed(word);
+        return linkageNamed(word) || word == ".entry" || word == ".func" || word == ".file" || spaceNamed(word);
     }
 
     void parseParameters(std::vector<Variable>& parameters) {

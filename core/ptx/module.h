@@ -42,7 +42,7 @@ struct Function {
     Span body; ///< With its braces; empty for a declaration.
     int line = 0;
     bool isEntry = false;
-    bool isExtern = false;
+    Linkage linkage = Linkage::Local;
     std::vector<Variable> results;
     std::vector<Variable> parameters;
     std::vector<Directive> directives;

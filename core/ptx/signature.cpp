@@ -33,7 +33,7 @@ QList<Parameter> parametersOf(const Module& module, const Function& entry) {
 bool isUsersVariable(const Module& module, const Variable& variable) {
     static const QRegularExpression generated(
         R"(^(?:\$|_\$|__(?:cudart|unnamed|nv|const_|T\d|PRETTY|func)|_Z[ZTG])|_INTERNAL_.*(?:4cuda|6thrust|3cub))");
-    return variable.isInDeviceMemory() && !variable.isExtern && !module.view(variable.type).ends_with("ref") &&
+    return variable.isInDeviceMemory() && !variable.isExtern() && !module.view(variable.type).ends_with("ref") &&
            !module.string(variable.name).contains(generated);
 }
 

@@ -8,6 +8,9 @@ namespace warpdesk::ptx {
 
 enum class Space : quint8 { Register, Parameter, Global, Constant, Shared, Local, Texture };
 
+/// Who sees a name of a module. A weak definition gives way to any other of that name.
+enum class Linkage : quint8 { Local, Extern, Weak, Visible };
+
 /// A declared name: a parameter, a register or a variable.
 struct Variable {
     Span name;
@@ -19,9 +22,10 @@ struct Variable {
     int registerCount = 0; ///< The N of "%r<N>".
     Space space = Space::Register;
     bool isArray = false;
-    bool isExtern = false;
+    Linkage linkage = Linkage::Local;
 
     [[nodiscard]] qint64 bytes() const { return count * elementBytes; }
+    [[nodiscard]] bool isExtern() const { return linkage == Linkage::Extern; }
     /// `__device__` or `__constant__`.
     [[nodiscard]] bool isInDeviceMemory() const { return space == Space::Global || space == Space::Constant; }
 };

@@ -121,9 +121,11 @@ Result<Toolkit> Toolchain::select(const QString& root) const {
                 "toolkit picker at its folder.");
 }
 
-QString Toolchain::nvdisasmFor(Architecture architecture) const {
+QString Toolchain::nvdisasmFor(Architecture architecture, const std::optional<Version>& release) const {
+    QList<Toolkit> ranked = toolkits;
+    std::ranges::stable_partition(ranked, [&](const Toolkit& toolkit) { return toolkit.release() >= release; });
     QStringList folders;
-    for (const Toolkit& toolkit : toolkits)
+    for (const Toolkit& toolkit : std::as_const(ranked))
         if (toolkit.supports(architecture))
             folders.append(toolkit.root + "/bin");
     const QString own = findProgram("nvdisasm", folders);

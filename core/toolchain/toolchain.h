@@ -11,6 +11,7 @@ namespace warpdesk {
 struct ToolSearch {
     QStringList toolkitRoots;
     QStringList programFolders;
+    QString fetchedFolder; ///< A toolkit in there is the default only if there is no other.
 };
 
 /// `configured`, then CUDA_HOME, CUDA_PATH, PATH, the usual folders, conda and pip environments, and Warpdesk's own
@@ -29,7 +30,8 @@ struct Toolchain {
     /// The toolkit at `root`, found already or not; with an empty `root`, the default one.
     [[nodiscard]] Result<Toolkit> select(const QString& root) const;
     /// That of a toolkit which has the target, else `nvdisasm`: from CUDA 13 on it refuses cubins below sm_75.
-    [[nodiscard]] QString nvdisasmFor(Architecture architecture) const;
+    /// A toolkit that is older than the cubin's `release` is the last choice.
+    [[nodiscard]] QString nvdisasmFor(Architecture architecture, const std::optional<Version>& release = {}) const;
 };
 
 [[nodiscard]] Toolchain findToolchain(const ToolSearch& search);

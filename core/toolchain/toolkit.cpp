@@ -100,6 +100,7 @@ Result<Toolkit> probeToolkit(const QString& root) {
     toolkit.nvcc = tool("nvcc");
     toolkit.ptxas = tool("ptxas");
     toolkit.fatbinary = tool("fatbinary");
+    toolkit.nvlink = tool("nvlink");
     if (toolkit.ptxas.isEmpty())
         return fail(ErrorKind::Missing, fill("%1 is not a CUDA toolkit: it has no bin/ptxas.", root),
                     "Name the folder above the toolkit's bin folder, such as /usr/local/cuda.");

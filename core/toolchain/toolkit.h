@@ -15,6 +15,7 @@ struct Toolkit {
     QString nvcc;
     QString ptxas;
     QString fatbinary;
+    QString nvlink;
     QString nvrtcLibrary;
     QString libdevice;
     QStringList includeFolders;

@@ -9,6 +9,14 @@
 
 namespace warpdesk {
 
+/// The shape that a kernel's compiler fixed for its launches and wrote down beside the PTX, as Triton does.
+struct CompiledShape {
+    int threads = 0;
+    int clusterBlocks = 1;
+    int dynamicSharedBytes = 0;
+    QString file; ///< The one that says so.
+};
+
 struct Kernel {
     QString name;
     QString demangled;
@@ -16,6 +24,7 @@ struct Kernel {
     ptx::EntryTuning tuning;
     std::optional<Resources> resources; ///< Empty where nothing was assembled.
     std::optional<OpenClKernel> openCl;
+    std::optional<CompiledShape> compiledShape;
 };
 
 /// One file built for one architecture and platform, as far as it has come.
@@ -44,6 +53,12 @@ struct Build {
     Log log;
     std::optional<ErrorKind> failure;
 
+    /// One for each linked file. Their cubins are relocatable; `cubin` is the linked whole.
+    QList<std::shared_ptr<const Build>> linked;
+    std::shared_ptr<const ptx::Module> joined; ///< `module` and theirs as one; null if nothing is linked.
+
+    /// All the PTX that a launch may execute. There must be PTX.
+    [[nodiscard]] const ptx::Module& program() const { return joined ? *joined : *module; }
     [[nodiscard]] bool ok() const { return !failure; }
     [[nodiscard]] QByteArray ptx() const { return module ? module->text : QByteArray(); }
     /// Mangled, in the order of `kernels`.

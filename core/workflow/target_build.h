@@ -22,6 +22,8 @@ struct PreparedRequest {
         Platform platform = Platform::X64;
     };
     QList<Target> targets; ///< Never empty.
+
+    std::vector<PreparedRequest> linked; ///< One for each file whose device code is linked in.
 };
 
 [[nodiscard]] PreparedRequest prepare(const BuildRequest& request, const Environment& environment);

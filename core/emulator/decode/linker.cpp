@@ -12,7 +12,7 @@ QString variableTitle(const QString& symbol) {
 Linker::Linker(const ptx::Module& module, const Launch& launch, Program& program, FindingLog& refusals)
     : module_(module), launch_(launch), program_(program), refusals_(refusals) {
     for (const ptx::Variable& variable : module.variables)
-        if (auto& known = variables_[module.view(variable.name)]; !known || !variable.isExtern)
+        if (auto& known = variables_[module.view(variable.name)]; !known || !variable.isExtern())
             known = &variable;
     for (const ptx::Function& function : module.functions)
         if (auto& known = functions_[module.view(function.name)]; !known || !function.body.isEmpty())
@@ -36,11 +36,11 @@ Symbol Linker::place(const ptx::Variable& variable) {
                            : variable.space == ptx::Space::Constant ? Space::Constant
                                                                     : Space::Global,
                   .elementBytes = variable.elementBytes};
-    if (isShared && (variable.isExtern || variable.count == 0)) {
+    if (isShared && (variable.isExtern() || variable.count == 0)) {
         symbol.address = provide(Space::Shared, "the dynamic shared memory", launch_.dynamicSharedBytes);
         return symbol;
     }
-    if (variable.isExtern) {
+    if (variable.isExtern()) {
         refuse(variable, "another module defines it");
         return symbol;
     }

@@ -36,7 +36,7 @@ private Q_SLOTS:
         QCOMPARE(module_.variables.size(), 2U);
         QCOMPARE(module_.variables[0].bytes(), 8);
         QCOMPARE(module_.string(module_.variables[0].initializer), "{1, 2}");
-        QVERIFY(module_.variables[1].isExtern && module_.variables[1].space == ptx::Space::Shared);
+        QVERIFY(module_.variables[1].isExtern() && module_.variables[1].space == ptx::Space::Shared);
     }
 
     void instructions() {
