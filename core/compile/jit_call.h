@@ -59,7 +59,8 @@ struct JitReport {
     QList<JitKernel> kernels;
     QList<JitSymbol> symbols;
     QByteArray cubin;
-    WD_FIELDS(code, codeName, codeText, wallMilliseconds, infoLog, errorLog, kernels, symbols, cubin)
+    int refusedModule = 0; ///< Of a link, the one that the errors' lines are in. The call's `image` is 0.
+    WD_FIELDS(code, codeName, codeText, wallMilliseconds, infoLog, errorLog, kernels, symbols, cubin, refusedModule)
 };
 
 /// One module load, as the worker is asked for it.
