@@ -1,3 +1,10 @@
+# The overlay is loaded into compilers, which have neither our C++ library nor a sanitizer's runtime.
+add_library(warpdesk-overlay-code OBJECT overlay/overlay.cpp)
+target_compile_options(warpdesk-overlay-code PRIVATE -O2 -fno-sanitize=all -fno-exceptions)
+add_library(warpdesk-overlay MODULE $<TARGET_OBJECTS:warpdesk-overlay-code>)
+target_link_options(warpdesk-overlay PRIVATE -fno-sanitize=all LINKER:--as-needed)
+set_target_properties(warpdesk-overlay PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpdesk)
+
 warpdesk_sources(sources base worker arch ptx toolchain device project compile inspect launch workflow)
 add_library(warpdesk-core STATIC ${sources})
 target_link_libraries(warpdesk-core PUBLIC Qt6::Core tl::expected Threads::Threads)

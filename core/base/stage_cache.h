@@ -23,8 +23,15 @@ public:
     /// Calls `compute(log)` unless this input was seen before. Errors are not kept.
     template <typename Compute>
     [[nodiscard]] Result<Value> get(const QCborValue& input, Log& log, const Compute& compute) {
+        return get(input, log, compute, [](const Value&) { return true; });
+    }
+
+    /// For a stage that reads more than its input. An earlier result serves only if `isCurrent(result)`.
+    template <typename Compute, typename IsCurrent>
+    [[nodiscard]] Result<Value> get(const QCborValue& input, Log& log, const Compute& compute,
+                                    const IsCurrent& isCurrent) {
         const QByteArray key = digest(QCborValue(input).toCbor());
-        if (const std::scoped_lock lock(mutex_); const Entry* entry = entries_.object(key)) {
+        if (const std::optional<Entry> entry = find(key); entry && isCurrent(entry->value)) {
             for (const LogEntry& step : entry->log)
                 log.emplace_back(step).reused = true;
             return entry->value;
@@ -49,6 +56,12 @@ private:
     };
     static constexpr qsizetype budgetBytes = qsizetype{128} << 20;
     static constexpr qsizetype maxEntries = 64;
+
+    [[nodiscard]] std::optional<Entry> find(const QByteArray& key) {
+        const std::scoped_lock lock(mutex_);
+        const Entry* entry = entries_.object(key);
+        return entry != nullptr ? std::optional(*entry) : std::nullopt;
+    }
 
     [[nodiscard]] static qsizetype costOf(const Value& value, const Log& log) {
         qsizetype bytes = value.bytes();

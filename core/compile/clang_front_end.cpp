@@ -1,6 +1,8 @@
 #include "core/arch/catalog.h"
 #include "core/base/files.h"
 #include "core/compile/front_end.h"
+#include "core/compile/source_names.h"
+#include "core/overlay/layout.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -41,7 +43,6 @@ void explainPrelude(Diagnostics& diagnostics) {
 
 Result<Translation> translateWithClang(const SourceRequest& request, const Clang& clang, const QString& libdevice,
                                        const StageRun& stage, Log& log) {
-    const StagedSource source = request.source.instantiating(request.flags.instantiations);
     const ScratchFolder scratch = WD_TRY(ScratchFolder::create(stage.keepFolder, "warpdesk-clang"));
     // An empty --cuda-path keeps clang from picking up a toolkit that it does not know.
     QStringList arguments{"-x",
@@ -56,18 +57,27 @@ Result<Translation> translateWithClang(const SourceRequest& request, const Clang
                           fill("-m%1", addressSize(request.platform)),
                           "--cuda-gpu-arch=" + toString(request.architecture),
                           ptxFeature(request.architecture)};
-    arguments += request.flags.clang + WD_TRY(source.writeTo(scratch)) + WD_TRY(writePrelude(scratch));
-    arguments += source.fileMacroFlags();
+    const SourceNames names(request.source.path);
+    arguments += request.flags.clang + preprocessorFlags(request) + WD_TRY(writePrelude(scratch));
+    arguments += names.fileMacroFlags() + QStringList{"-idirafter", overlay::copyFolder};
+    for (const QString& file : preIncludesOf(request))
+        arguments += QStringList{"-include", file};
     if (!libdevice.isEmpty())
         arguments += QStringList{"-DWARPDESK_LIBDEVICE", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libdevice};
-    for (const QString& macro : request.flags.macros)
-        arguments.append("-D" + macro);
-    arguments += QStringList{source.files.first().name, "-o", "warpdesk.ptx"};
+    arguments += QStringList{names.copyName(), "-o", "warpdesk.ptx"};
 
-    const ProcessResult result =
-        WD_TRY(runLogged("clang", {clang.program, arguments, scratch.path()}, stage.limits, log));
-    const QByteArray ptx = WD_TRY(readToolOutput(scratch, "warpdesk.ptx"));
-    Translation translation = WD_TRY(finishTranslation("clang", result, ptx, source, log.last()));
+    const SourceFile copy{request.source.path, request.source.text + instantiationLines(request.flags.instantiations)};
+    const Command command{clang.program, arguments, scratch.path(),
+                          WD_TRY(preloadOverlay(scratch, copy, names.copyName()))};
+    CompilerRun run;
+    // clang's own headers lie below the folder above its program's.
+    const QString installation = QFileInfo(fileIdentity(clang.program)).path() + "/../lib";
+    run.read = WD_TRY(compileInPlace(overlayFor(request, {installation}), scratch, [&]() -> Result<> {
+        run.result = WD_TRY(runLogged("clang", command, stage.limits, log));
+        return {};
+    }));
+    run.ptx = WD_TRY(readToolOutput(scratch, "warpdesk.ptx"));
+    Translation translation = WD_TRY(finishTranslation("clang", run, request.source.path, log.last()));
     explainPrelude(translation.diagnostics);
     return translation;
 }

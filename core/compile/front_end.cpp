@@ -2,25 +2,67 @@
 
 #include "core/base/files.h"
 #include "core/compile/front_end_log.h"
+#include "core/compile/source_names.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 namespace warpdesk {
+namespace {
+
+QStringList fromSourceFolder(const SourceRequest& request, QStringList paths) {
+    const QDir folder = QFileInfo(request.source.path).absoluteDir();
+    for (QString& path : paths)
+        path = folder.filePath(path);
+    return paths;
+}
+
+} // namespace
 
 Result<QByteArray> readToolOutput(const ScratchFolder& scratch, const QString& name) {
     const QString path = scratch.filePath(name);
     return QFileInfo::exists(path) ? readFile(path) : Result<QByteArray>(QByteArray());
 }
 
-Result<Translation> finishTranslation(const QString& tool, const ProcessResult& result, const QByteArray& ptx,
-                                      const StagedSource& source, LogEntry& entry) {
-    Translation translation{.diagnostics = parseFrontEndLog(result.messages())};
-    source.restore(translation.diagnostics);
-    entry.output = source.restorePaths(entry.output);
-    if (result.exitCode == 0 && !ptx.isEmpty())
-        translation.ptx = source.restorePtx(ptx);
-    else if (!hasErrors(translation.diagnostics) || result.messages().contains("died due to signal"))
-        return tl::unexpected(crashError(tool, {.code = result.exitCode}, entry.output.toUtf8()));
+QStringList preprocessorFlags(const SourceRequest& request) {
+    const ToolFlags& flags = request.flags;
+    QStringList words;
+    for (const auto& [flag, values] : {std::pair{"-D", flags.macros},
+                                       {"-U", flags.undefinedMacros},
+                                       {"-I", fromSourceFolder(request, flags.includeFolders)},
+                                       {"-isystem", fromSourceFolder(request, flags.systemFolders)}})
+        for (const QString& value : values)
+            words.append(flag + value);
+    return words;
+}
+
+QStringList preIncludesOf(const SourceRequest& request) {
+    QStringList names = request.flags.preIncludes;
+    for (QString& name : names)
+        if (const QString beside = fromSourceFolder(request, {name}).first(); QFileInfo::exists(beside))
+            name = beside;
+    return names;
+}
+
+OverlayRequest overlayFor(const SourceRequest& request, const QStringList& toolkitFolders) {
+    return {QFileInfo(request.source.path).absoluteFilePath(), request.unsaved,
+            toolkitFolders + fromSourceFolder(request, request.flags.systemFolders)};
+}
+
+Result<Translation> finishTranslation(const QString& tool, const CompilerRun& run, const QString& sourcePath,
+                                      LogEntry& entry) {
+    const SourceNames names(sourcePath);
+    const QString messages = run.result.messages();
+    Translation translation{.diagnostics = parseFrontEndLog(messages), .read = run.read};
+    // A header is often built by itself here.
+    translation.diagnostics.removeIf([](const Diagnostic& diagnostic) {
+        return diagnostic.severity == Severity::Warning && diagnostic.message.startsWith("#pragma once in main file");
+    });
+    names.restore(translation.diagnostics);
+    entry.output = names.restorePaths(entry.output);
+    if (run.result.exitCode == 0 && !run.ptx.isEmpty())
+        translation.ptx = names.restorePtx(run.ptx);
+    else if (!hasErrors(translation.diagnostics) || messages.contains("died due to signal"))
+        return tl::unexpected(crashError(tool, {.code = run.result.exitCode}, entry.output.toUtf8()));
     return translation;
 }
 

@@ -1,17 +1,20 @@
 #pragma once
 
+#include "core/base/diagnostic.h"
+#include "core/compile/file_overlay.h"
 #include "core/compile/options.h"
-#include "core/compile/staging.h"
 #include "core/toolchain/toolchain.h"
 #include "core/worker/worker_pool.h"
 
 namespace warpdesk {
 
 struct SourceRequest {
-    StagedSource source;
+    SourceFile source;
     ToolFlags flags;
     Architecture architecture;
     Platform platform = Platform::X64;
+    /// No part of a cache's key: only the result tells which of these files matter.
+    UnsavedFiles unsaved;
     WD_FIELDS(source, flags, architecture, platform)
 };
 
@@ -27,8 +30,9 @@ struct StageRun {
 struct Translation {
     QByteArray ptx; ///< Empty if the source does not compile.
     Diagnostics diagnostics;
+    FilesRead read;
 
-    [[nodiscard]] qsizetype bytes() const { return ptx.size(); }
+    [[nodiscard]] qsizetype bytes() const { return ptx.size() + read.bytes(); }
 };
 
 // Source that does not compile is a result with diagnostics. An Error means no compiler gave a verdict.
@@ -45,8 +49,22 @@ struct Translation {
 [[nodiscard]] Result<Translation> translateWithClang(const SourceRequest& request, const Clang& clang,
                                                      const QString& libdevice, const StageRun& stage, Log& log);
 
-/// What the three have in common: the user's paths restored everywhere, and no failure without an error.
-[[nodiscard]] Result<Translation> finishTranslation(const QString& tool, const ProcessResult& result,
-                                                    const QByteArray& ptx, const StagedSource& source, LogEntry& entry);
+// What the three have in common.
+
+/// The request's macros and folders, as gcc and clang spell them. They hold the user's text, so no shell may see them.
+[[nodiscard]] QStringList preprocessorFlags(const SourceRequest& request);
+/// The files of -include: absolute if they lie beside the source, else left to the search.
+[[nodiscard]] QStringList preIncludesOf(const SourceRequest& request);
+[[nodiscard]] OverlayRequest overlayFor(const SourceRequest& request, const QStringList& toolkitFolders);
+
+struct CompilerRun {
+    ProcessResult result;
+    QByteArray ptx;
+    FilesRead read;
+};
+
+/// Restores the user's paths everywhere, and lets no failure pass without an error.
+[[nodiscard]] Result<Translation> finishTranslation(const QString& tool, const CompilerRun& run,
+                                                    const QString& sourcePath, LogEntry& entry);
 
 } // namespace warpdesk

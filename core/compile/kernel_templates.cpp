@@ -1,5 +1,7 @@
 #include "core/compile/kernel_templates.h"
 
+#include "core/base/format.h"
+#include "core/compile/source_file.h"
 #include "core/compile/source_outline.h"
 #include "core/ptx/lexer.h"
 
@@ -33,10 +35,11 @@ SourceOutline::Token kernelNameIn(TokenRun tokens) {
 
 } // namespace
 
-QList<KernelTemplate> findKernelTemplates(const StagedSource& source) {
+QList<KernelTemplate> findKernelTemplates(const QStringList& paths, const QList<QByteArray>& texts) {
     constexpr std::size_t longestHead = 1024;
     QList<KernelTemplate> templates;
-    for (const StagedFile& file : source.files) {
+    for (qsizetype index = 0; index < texts.size(); ++index) {
+        const SourceFile file{paths[index], texts[index]};
         // Not the outline, which loses its way where both arms of an #if open a brace.
         const std::vector<SourceOutline::Token> tokens = cppTokens(file.text);
         ptx::LineCounter lines(file.text);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compile/staging.h"
+#include <QStringList>
 
 namespace warpdesk {
 
@@ -13,6 +13,6 @@ struct KernelTemplate {
 };
 
 /// The `__global__` templates that the user's files declare, found by their spelling.
-[[nodiscard]] QList<KernelTemplate> findKernelTemplates(const StagedSource& source);
+[[nodiscard]] QList<KernelTemplate> findKernelTemplates(const QStringList& paths, const QList<QByteArray>& texts);
 
 } // namespace warpdesk

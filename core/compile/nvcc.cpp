@@ -1,5 +1,8 @@
+#include "core/compile/nvcc.h"
+
 #include "core/base/stage_cache.h"
-#include "core/compile/front_end.h"
+#include "core/compile/source_names.h"
+#include "core/overlay/layout.h"
 #include "core/toolchain/nvcc_shell.h"
 
 namespace warpdesk {
@@ -13,14 +16,8 @@ void explainHostCompiler(const QString& messages, Diagnostics& diagnostics) {
             "nvcc needs a g++ that its release supports. Install one, name it with the flag -ccbin, or use NVRTC.";
 }
 
-/// nvcc puts a hash of the scratch copy's path into names in anonymous namespaces, so they would differ in each build.
-QByteArray withSteadyNames(QByteArray ptx, const QByteArray& pathHash) {
-    for (const QByteArray prefix : {"_GLOBAL__N__", "_INTERNAL_"}) {
-        const QRegularExpression hashed(prefix + "[0-9a-f]{8}_");
-        if (const auto match = hashed.match(QString::fromLatin1(ptx)); match.hasMatch())
-            ptx.replace(match.captured().toLatin1(), prefix + pathHash + '_');
-    }
-    return ptx;
+QByteArray pathHash(const QString& sourcePath) {
+    return digest(sourcePath.toUtf8()).toHex().first(8);
 }
 
 /// Flags as the host compiler reads them from a file, which no shell sees.
@@ -32,42 +29,65 @@ QByteArray responseFile(QStringList flags) {
 
 Result<Translation> runNvcc(const SourceRequest& request, const Toolkit& toolkit, const ScratchFolder& scratch,
                             const StageRun& stage, Log& log) {
-    const StagedSource source = request.source.instantiating(request.flags.instantiations);
-
-    // nvcc hands its arguments to a shell, so it only ever sees names that we chose.
-    QStringList arguments{"-ptx", "-x", "cu", "-arch=" + toString(request.architecture), "-Wno-deprecated-gpu-targets"};
-    if (request.platform == Platform::X86)
-        arguments.append("-m32");
-    const QByteArray pathHash = digest(source.files.first().path.toUtf8()).toHex().first(8);
-    if (toolkit.version >= Version(13, 0))
-        arguments.append("--frandom-seed=0x" + pathHash);
-    arguments += request.flags.nvcc + WD_TRY(source.writeTo(scratch));
-    if (!request.flags.macros.isEmpty()) {
-        // Unlike -include, -imacros comes before cuda_runtime.h, as -D does.
-        WD_TRY(scratch.write("warpdesk-macros.h", macroDefinitions(request.flags.macros)));
-        arguments.append("-Xcompiler=-imacros,warpdesk-macros.h");
-    }
-    WD_TRY(scratch.write("warpdesk-paths.rsp", responseFile(source.fileMacroFlags())));
-    arguments.append("-Xcompiler=@warpdesk-paths.rsp");
+    Command command = WD_TRY(nvccCommand(request, toolkit, scratch));
     if (!stage.keepFolder.isEmpty())
-        arguments.append("--keep");
-    arguments += QStringList{source.files.first().name, "-o", "warpdesk.ptx"};
-
-    // nvcc's own temporary files go where we clean up after a stop, and its messages stay in English.
-    const Command command{toolkit.nvcc, arguments, scratch.path(), {{"TMPDIR", "."}, {"LC_ALL", "C"}}};
-    ProcessResult result = WD_TRY(runLogged("nvcc", command, stage.limits, log));
-    const QByteArray ptx = withSteadyNames(WD_TRY(readToolOutput(scratch, "warpdesk.ptx")), pathHash);
+        command.arguments.append("--keep");
+    CompilerRun run;
+    run.read = WD_TRY(compileInPlace(overlayFor(request, toolkit.includeFolders), scratch, [&]() -> Result<> {
+        QFile::remove(scratch.filePath(nvccOutput));
+        run.result = WD_TRY(runLogged("nvcc", command, stage.limits, log));
+        return {};
+    }));
+    run.ptx = WD_TRY(readNvccOutput(scratch, request.source.path));
     // From sm_90 on, nvcc has ptxas check the finished PTX. Our own assembler stage repeats that, with source lines.
-    if (const qsizetype check = ('\n' + result.errors).indexOf("\nptxas "); check >= 0 && !ptx.isEmpty()) {
-        result.errors.truncate(check);
-        result.exitCode = 0;
+    if (const qsizetype check = ('\n' + run.result.errors).indexOf("\nptxas "); check >= 0 && !run.ptx.isEmpty()) {
+        run.result.errors.truncate(check);
+        run.result.exitCode = 0;
     }
-    Translation translation = WD_TRY(finishTranslation("nvcc", result, ptx, source, log.last()));
-    explainHostCompiler(result.messages(), translation.diagnostics);
+    Translation translation = WD_TRY(finishTranslation("nvcc", run, request.source.path, log.last()));
+    explainHostCompiler(run.result.messages(), translation.diagnostics);
     return translation;
 }
 
 } // namespace
+
+Result<Command> nvccCommand(const SourceRequest& request, const Toolkit& toolkit, const ScratchFolder& scratch) {
+    // nvcc hands its arguments to a shell, so it only ever sees names that we chose.
+    QStringList arguments{"-ptx", "-x", "cu", "-arch=" + toString(request.architecture), "-Wno-deprecated-gpu-targets"};
+    if (request.platform == Platform::X86)
+        arguments.append("-m32");
+    if (toolkit.version >= Version(13, 0))
+        arguments.append("--frandom-seed=0x" + pathHash(request.source.path));
+    arguments += request.flags.nvcc;
+
+    const SourceNames names(request.source.path);
+    WD_TRY(scratch.write("warpdesk-flags.rsp", responseFile(preprocessorFlags(request) + names.fileMacroFlags() +
+                                                            QStringList{"-idirafter", overlay::copyFolder})));
+    arguments.append("-Xcompiler=@warpdesk-flags.rsp");
+    // Those in the response file would come before cuda_runtime.h.
+    if (const QStringList files = preIncludesOf(request); !files.isEmpty()) {
+        WD_TRY(scratch.write("warpdesk-pre.h", fill("#include \"%1\"\n", files.join("\"\n#include \"")).toUtf8()));
+        arguments.append("-include=warpdesk-pre.h");
+    }
+    arguments += QStringList{names.copyName(), "-o", nvccOutput};
+
+    const SourceFile copy{request.source.path, request.source.text + instantiationLines(request.flags.instantiations)};
+    QMap<QString, QString> variables = WD_TRY(preloadOverlay(scratch, copy, names.copyName()));
+    // nvcc's own temporary files go where we clean up after a stop, and its messages stay in English.
+    variables.insert({{"TMPDIR", "."}, {"LC_ALL", "C"}});
+    return Command{toolkit.nvcc, arguments, scratch.path(), variables};
+}
+
+Result<QByteArray> readNvccOutput(const ScratchFolder& scratch, const QString& sourcePath) {
+    QByteArray ptx = WD_TRY(readToolOutput(scratch, nvccOutput));
+    // nvcc puts a hash of the copy's path into names in anonymous namespaces, so they would differ in each build.
+    for (const QByteArray prefix : {"_GLOBAL__N__", "_INTERNAL_"}) {
+        const QRegularExpression hashed(prefix + "[0-9a-f]{8}_");
+        if (const auto match = hashed.match(QString::fromLatin1(ptx)); match.hasMatch())
+            ptx.replace(match.captured().toLatin1(), prefix + pathHash(sourcePath) + '_');
+    }
+    return ptx;
+}
 
 Result<Translation> translateWithNvcc(const SourceRequest& request, const Toolkit& toolkit, const StageRun& stage,
                                       Log& log) {

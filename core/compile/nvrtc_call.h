@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compile/staging.h"
+#include "core/compile/file_overlay.h"
 
 namespace warpdesk {
 
@@ -10,20 +10,23 @@ struct NvrtcCall {
     static constexpr const char* subject = "NVRTC";
 
     QString library;
-    QList<StagedFile> files; ///< The program, then its headers.
+    QString name; ///< Its folder is where the program's headers are looked for first.
+    QByteArray text;
+    OverlayRequest overlay;
     QStringList options;
     QStringList nameExpressions;
-    /// Calls with the same key share a precompiled header. NVRTC does not notice an edited header, so the key must
-    /// cover all that goes into it. Empty for none.
+    /// Calls with the same key share a precompiled header, for as long as the files in it stay the same. Empty for
+    /// none.
     QString precompiledKey;
-    WD_FIELDS(library, files, options, nameExpressions, precompiledKey)
+    WD_FIELDS(library, name, text, overlay, options, nameExpressions, precompiledKey)
 
     struct Reply {
         int status = 0;
         QByteArray log;
         QByteArray ptx;
         QStringList options; ///< With those that the worker added.
-        WD_FIELDS(status, log, ptx, options)
+        FilesRead read;
+        WD_FIELDS(status, log, ptx, options, read)
     };
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compile/staging.h"
+#include "core/compile/opencl_staging.h"
 
 namespace warpdesk {
 

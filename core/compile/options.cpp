@@ -11,14 +11,16 @@ namespace {
 
 enum class Route {
     Macro,
+    Undefine,
     Include,
+    SystemInclude,
+    PreInclude,
     Ptxas,
     Registers,
     FusedMultiply,
     Relocatable,
     Shared,   ///< For both of NVIDIA's front ends; ptxas follows from the others.
     HostOnly, ///< NVRTC has no use for it.
-    File,
     Target,
     Refused,
 };
@@ -33,7 +35,8 @@ struct KnownFlag {
 constexpr std::array knownFlags = std::to_array<KnownFlag>({
     {"-D", "--define-macro", Route::Macro},
     {"-I", "--include-path", Route::Include},
-    {"-isystem", "--system-include", Route::Include},
+    {"-isystem", "--system-include", Route::SystemInclude},
+    {"-U", "--undefine-macro", Route::Undefine},
     {"-Xptxas", "--ptxas-options", Route::Ptxas},
     {"-maxrregcount", "--maxrregcount", Route::Registers},
     {"-fmad", "--fmad", Route::FusedMultiply},
@@ -52,8 +55,9 @@ constexpr std::array knownFlags = std::to_array<KnownFlag>({
     {"-ccbin", "--compiler-bindir", Route::HostOnly},
     {"-expt-relaxed-constexpr", "--expt-relaxed-constexpr", Route::HostOnly, false},
     {"-extended-lambda", "--extended-lambda", Route::HostOnly, false},
+    {"-expt-extended-lambda", "--expt-extended-lambda", Route::HostOnly, false},
     {"-allow-unsupported-compiler", "--allow-unsupported-compiler", Route::HostOnly, false},
-    {"-include", "--pre-include", Route::File},
+    {"-include", "--pre-include", Route::PreInclude},
     {"-arch", "--gpu-architecture", Route::Target},
     {"-code", "--gpu-code", Route::Target},
     {"-gencode", "--generate-code", Route::Target},
@@ -77,7 +81,7 @@ struct Flag {
 };
 
 Result<Flag> takeFlag(QStringList& words) {
-    static const QRegularExpression joined(R"(\A(-[DI]|-[Om](?=\d+\z))(?!=)(.+)\z)",
+    static const QRegularExpression joined(R"(\A(-[DIU]|-isystem|-[Om](?=\d+\z))(?!=)(.+)\z)",
                                            QRegularExpression::DotMatchesEverythingOption);
     const QString word = words.takeFirst();
     const auto match = joined.match(word);
@@ -99,6 +103,9 @@ Result<> route(const Flag& flag, ToolFlags& flags) {
     switch (flag.route) {
     case Route::Macro: flags.macros.append(flag.value); return {};
     case Route::Include: flags.includeFolders.append(flag.value); return {};
+    case Route::Undefine: flags.undefinedMacros.append(flag.value); return {};
+    case Route::SystemInclude: flags.systemFolders.append(flag.value); return {};
+    case Route::PreInclude: flags.preIncludes.append(flag.value); return {};
     case Route::Ptxas: flags.ptxas += QString(flag.value).replace(',', ' ').split(' ', Qt::SkipEmptyParts); return {};
     case Route::Target:
         return fail(ErrorKind::BadInput, fill("%1 cannot be an extra flag.", flag.name),
@@ -109,15 +116,14 @@ Result<> route(const Flag& flag, ToolFlags& flags) {
                     "Remove it.");
     case Route::Registers:
     case Route::FusedMultiply: flags.ptxas.append('-' + flag.spelled()); break;
-    case Route::File: flags.readsOtherFiles = true; break;
     case Route::Relocatable:
     case Route::Shared:
     case Route::HostOnly: break;
     }
     if (!isPlainShellWord(flag.spelled()))
-        return fail(ErrorKind::BadInput,
-                    fill("The flag %1 holds characters that nvcc would hand to a shell.", flag.spelled()),
-                    "Use letters, digits and + = , . : / @ % - _ only. The values of -D and -I may hold anything.");
+        return fail(
+            ErrorKind::BadInput, fill("The flag %1 holds characters that nvcc would hand to a shell.", flag.spelled()),
+            "Use letters, digits and + = , . : / @ % - _ only. The values of -D, -I and -isystem may hold anything.");
     flags.nvcc.append(flag.spelled());
     if (flag.route != Route::HostOnly)
         flags.nvrtc.append(flag.spelled());
@@ -177,12 +183,27 @@ void addClangFlags(const CompileOptions& options, ToolFlags& flags) {
         flags.clang.append("-fno-inline");
 }
 
+/// A macro that opens a comment would swallow those after it.
+bool opensComment(const QString& definition) {
+    static const QRegularExpression closed(R"("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/|//.*)");
+    return QString(definition).replace(closed, " ").contains("/*");
+}
+
 Result<> check(const CompileOptions& options, const ToolFlags& flags) {
     static const QRegularExpression macro(R"(\A[A-Za-z_]\w*(\([\w\s,.]*\))?(=([^\r\n]*[^\r\n\\])?)?\z)");
-    for (const QString& definition : flags.macros)
+    for (const QString& definition : flags.macros + flags.undefinedMacros) {
         if (!macro.match(definition).hasMatch())
             return fail(ErrorKind::BadInput, fill("\"%1\" is not a macro definition.", definition),
                         "Write NAME or NAME=VALUE on one line, with no backslash at its end.");
+        if (opensComment(definition))
+            return fail(ErrorKind::BadInput,
+                        fill("The macro \"%1\" opens a comment with /* and never ends it.", definition),
+                        "Put its value in double quotes, or close the comment.");
+    }
+    for (const QString& name : flags.preIncludes)
+        if (name.contains('"') || name.contains('\n'))
+            return fail(ErrorKind::BadInput, fill("-include cannot name %1.", name),
+                        "Rename the file or its folder, so that it has no double quote and no line end.");
     for (const QString& name : options.instantiations)
         if (name.trimmed().isEmpty() || name.contains('\n'))
             return fail(ErrorKind::BadInput, fill("\"%1\" does not name a kernel.", name),

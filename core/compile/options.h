@@ -35,12 +35,15 @@ struct ToolFlags {
     QStringList macros;
     QStringList includeFolders;
     QStringList instantiations;
+    QStringList undefinedMacros;
+    QStringList systemFolders;
+    QStringList preIncludes;
     QStringList nvcc; ///< Safe for the shell that nvcc hands them to.
     QStringList nvrtc;
     QStringList clang;
     QStringList ptxas;
-    bool readsOtherFiles = false; ///< A flag names a file, so the sources alone do not decide the result.
-    WD_FIELDS(macros, includeFolders, instantiations, nvcc, nvrtc, clang, ptxas)
+    WD_FIELDS(macros, includeFolders, instantiations, undefinedMacros, systemFolders, preIncludes, nvcc, nvrtc, clang,
+              ptxas)
 
     [[nodiscard]] bool limitsRegisters() const;
 };

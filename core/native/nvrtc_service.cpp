@@ -1,6 +1,7 @@
 #include "core/native/nvrtc_service.h"
 
 #include "core/native/library.h"
+#include "core/overlay/layout.h"
 
 #include <QDir>
 #include <QScopeGuard>
@@ -64,6 +65,10 @@ QByteArray textOf(nvrtcProgram program, GetSize getSize, GetText getText) {
     return text;
 }
 
+QString folderFor(const QString& precompiledKey) {
+    return "pch-" + QByteArray::fromHex(precompiledKey.toUtf8()).toHex();
+}
+
 } // namespace
 
 NvrtcService::NvrtcService(std::function<bool()> isCancelled) : isCancelled_(std::move(isCancelled)) {}
@@ -71,7 +76,13 @@ NvrtcService::~NvrtcService() = default;
 
 void NvrtcService::keepPrecompiledHeaders(qsizetype count) {
     while (precompiledKeys_.size() > count)
-        QDir("pch-" + precompiledKeys_.takeLast()).removeRecursively();
+        dropPrecompiledHeader(QString(precompiledKeys_.last()));
+}
+
+void NvrtcService::dropPrecompiledHeader(const QString& key) {
+    if (precompiledKeys_.removeOne(key))
+        QDir(folderFor(key)).removeRecursively();
+    precompiledFiles_.remove(key);
 }
 
 QStringList NvrtcService::ownOptions(const NvrtcCall& call) {
@@ -80,14 +91,14 @@ QStringList NvrtcService::ownOptions(const NvrtcCall& call) {
     if (api_->version >= std::pair(12, 9))
         options.append("--no-cache");
     if (!call.precompiledKey.isEmpty() && api_->setHeap != nullptr) {
-        const QString key = QByteArray::fromHex(call.precompiledKey.toUtf8()).toHex();
+        const QString& key = call.precompiledKey;
         precompiledKeys_.removeOne(key);
         // One for CUB takes 170 MB.
         keepPrecompiledHeaders(3);
         precompiledKeys_.prepend(key);
-        QDir().mkdir("pch-" + key);
+        QDir().mkdir(folderFor(key));
         // The two warnings are about the precompiled header, not the source. 20283 is wrong for a #line after its end.
-        options += QStringList{"--pch", "--pch-dir=pch-" + key, "--diag-suppress=630,20283"};
+        options += QStringList{"--pch", "--pch-dir=" + folderFor(key), "--diag-suppress=630,20283"};
     }
     return options;
 }
@@ -95,16 +106,37 @@ QStringList NvrtcService::ownOptions(const NvrtcCall& call) {
 Result<NvrtcCall::Reply> NvrtcService::compile(const NvrtcCall& call) {
     if (!api_)
         api_ = WD_TRY(loadNvrtc(call.library));
-    CStrings names;
-    CStrings headers;
-    for (const StagedFile& header : call.files.mid(1)) {
-        names.add(header.name.toUtf8());
-        headers.add(header.text);
-    }
-    const StagedFile source = call.files.value(0);
+    const QString& key = call.precompiledKey;
+    if (!precompiledFiles_.value(key).areCurrent(call.overlay.unsaved))
+        dropPrecompiledHeader(key);
+
+    // The overlay is linked into this program, and its variable turns it on.
+    const ScratchFolder scratch = WD_TRY(ScratchFolder::create());
+    std::optional<NvrtcCall::Reply> reply;
+    FilesRead read = WD_TRY(compileInPlace(call.overlay, scratch, [&]() -> Result<> {
+        if (reply)
+            dropPrecompiledHeader(key);
+        qputenv(overlay::rootVariable, QFile::encodeName(scratch.path()));
+        const auto turnOff = qScopeGuard([] { qunsetenv(overlay::rootVariable); });
+        reply = WD_TRY(runNvrtc(call));
+        return {};
+    }));
+    QSet<QString> opened;
+    for (const FileRead& file : std::as_const(read.files))
+        opened.insert(file.path);
+    for (const FileRead& file : precompiledFiles_.value(key).files)
+        if (!opened.contains(file.path))
+            read.files.append(file);
+    if (precompiledKeys_.contains(key))
+        precompiledFiles_.insert(key, read);
+    reply->read = read;
+    return *reply;
+}
+
+Result<NvrtcCall::Reply> NvrtcService::runNvrtc(const NvrtcCall& call) {
     nvrtcProgram program = nullptr;
-    if (api_->nvrtcCreateProgram(&program, source.text.constData(), source.name.toUtf8().constData(), headers.count(),
-                                 headers.pointers.data(), names.pointers.data()) != NVRTC_SUCCESS)
+    if (api_->nvrtcCreateProgram(&program, call.text.constData(), call.name.toUtf8().constData(), 0, nullptr,
+                                 nullptr) != NVRTC_SUCCESS)
         return fail(ErrorKind::ToolFailed, "NVRTC did not accept the program.", "Use nvcc.");
     const auto destroy = qScopeGuard([&] { api_->nvrtcDestroyProgram(&program); });
     for (const QString& expression : call.nameExpressions)

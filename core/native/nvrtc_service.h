@@ -17,12 +17,16 @@ public:
     [[nodiscard]] Result<NvrtcCall::Reply> compile(const NvrtcCall& call);
 
 private:
+    [[nodiscard]] Result<NvrtcCall::Reply> runNvrtc(const NvrtcCall& call);
     [[nodiscard]] QStringList ownOptions(const NvrtcCall& call);
     void keepPrecompiledHeaders(qsizetype count);
+    void dropPrecompiledHeader(const QString& key);
 
     std::function<bool()> isCancelled_;
     std::unique_ptr<NvrtcApi> api_;
     QStringList precompiledKeys_; ///< The last used first.
+    /// By key. NVRTC neither notices an edited header there, nor opens those files again.
+    QHash<QString, FilesRead> precompiledFiles_;
 };
 
 } // namespace warpdesk

@@ -48,6 +48,8 @@ struct Build {
     std::optional<JitReport> jit;
     QStringList sources;           ///< The file and the user's headers that it reaches.
     QList<QByteArray> sourceTexts; ///< Of those, as they were built. Empty for PTX.
+    QStringList watched;           ///< Identities of the user's headers that it read or missed.
+    bool readsUnknownFiles = false;
 
     Diagnostics diagnostics;
     Log log;

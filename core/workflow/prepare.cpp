@@ -59,9 +59,11 @@ PreparedRequest prepare(const BuildRequest& request, const Environment& environm
 
     if (prepared.language == Language::Ptx)
         prepared.module = ptx::parseShared(cleanPtx(request, prepared.savedTextWarnings));
+    else if (prepared.language == Language::OpenCl)
+        prepared.openClSource =
+            stageSource({request.path, request.text}, prepared.flags.includeFolders, request.unsaved);
     else
-        prepared.source = stageSource(request.path, request.text, prepared.flags.includeFolders, request.unsaved,
-                                      prepared.toolkit ? prepared.toolkit->includeFolders : QStringList());
+        prepared.source = {request.path, compilableText(request.text)};
     prepared.targets = targetsFor(prepared, environment);
     if (prepared.targets.isEmpty())
         prepared.problem = {ErrorKind::BadInput, "No platform is chosen.", "Tick x64, x86 or both."};

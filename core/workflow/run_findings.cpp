@@ -1,5 +1,6 @@
 #include "core/workflow/run_findings.h"
 
+#include "core/compile/source_names.h"
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -64,7 +65,7 @@ Diagnostics failedAssertions(const QByteArray& printed, const DeviceBuild& built
             sites.append(site);
             found.append({.message = fill("The assertion `%1` failed in block %2, thread %3", match.captured(5),
                                           match.captured(3), match.captured(4)),
-                          .file = built.prepared.source.userPath(match.captured(1)),
+                          .file = SourceNames(built.build->file).userPath(match.captured(1)),
                           .line = match.captured(2).toInt(),
                           .code = "assert"});
             threads.append(0);

@@ -56,7 +56,7 @@ Result<LoadCall> programFor(const DeviceBuild& built, const Kernel& kernel, cons
         if (guardedSize)
             return fail(ErrorKind::BadInput, "The guard is added to PTX, and this kernel is OpenCL C.",
                         "Compare get_global_id() with the size in the kernel itself.");
-        call.openCl = WD_TRY(openClBuildCall(built.prepared.source, options.compile, built.device.ordinal));
+        call.openCl = WD_TRY(openClBuildCall(built.prepared.openClSource, options.compile, built.device.ordinal));
         return call;
     }
 

@@ -24,13 +24,13 @@ public:
 
     Result<> runAll() {
         const RunRequest& run = request_.run;
-        sweep_.diagnostics =
-            WD_TRY(checkAxesAgainst(prepare(run.build, hosts_.first().context->environment), request_.axes));
+        WD_TRY(checkAxesAgainst(languageOf(run.build.path), request_.axes));
         const QList<SweepBuild> builds = planBuilds(request_, sweep_.trials);
         // The baseline goes first and alone, so that a mistake in the request shows before the long part.
         sweep_.baseline.emplace();
         const QList<SweepBuild> baseline{{run.build.options, {{baselineIndex, run.launch}}}};
         baselineBuild_ = WD_TRY(compile(baseline)).front();
+        sweep_.diagnostics += unnamedMacros(*baselineBuild_->build, request_.axes);
         if (baselineBuild_->build->ok()) {
             const Kernel kernel = WD_TRY(kernelToLaunch(*baselineBuild_->build, run.launch.kernel));
             if (request_.launches)

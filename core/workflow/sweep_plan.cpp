@@ -32,21 +32,25 @@ QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& tr
     return builds;
 }
 
-Result<Diagnostics> checkAxesAgainst(const PreparedRequest& prepared, const QList<SweepAxis>& axes) {
-    Diagnostics warnings;
+Result<> checkAxesAgainst(Language language, const QList<SweepAxis>& axes) {
     for (const SweepAxis& axis : axes) {
-        if (prepared.language == Language::OpenCl && !variesMacro(axis) && axis.name != "block")
+        if (language == Language::OpenCl && !variesMacro(axis) && axis.name != "block")
             return fail(ErrorKind::BadInput, fill("OpenCL C has no %1 to vary.", axis.name), "Vary block or a macro.");
-        if (!variesMacro(axis))
-            continue;
-        if (prepared.language == Language::Ptx)
+        if (language == Language::Ptx && variesMacro(axis))
             return fail(ErrorKind::BadInput, fill("PTX has no macros, so %1 cannot be varied.", axis.name),
                         "Vary block, arch, maxnreg or minnctapersm.");
-        const auto namesIt = [name = axis.name.toUtf8()](const StagedFile& file) { return file.text.contains(name); };
-        if (prepared.source.isComplete && std::ranges::none_of(prepared.source.files, namesIt))
+    }
+    return {};
+}
+
+Diagnostics unnamedMacros(const Build& build, const QList<SweepAxis>& axes) {
+    Diagnostics warnings;
+    for (const SweepAxis& axis : axes) {
+        const auto namesIt = [name = axis.name.toUtf8()](const QByteArray& text) { return text.contains(name); };
+        if (variesMacro(axis) && !build.readsUnknownFiles && std::ranges::none_of(build.sourceTexts, namesIt))
             warnings.append({.severity = Severity::Warning,
                              .message = fill("The source never names the macro %1.", axis.name),
-                             .file = prepared.request.path,
+                             .file = build.file,
                              .code = "unused-macro",
                              .hint = "Any name but block, arch, maxnreg and minnctapersm is taken for a macro."});
     }

@@ -17,7 +17,10 @@ struct SweepBuild {
 /// Each distinct build once, those with the same PTX side by side.
 [[nodiscard]] QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& trials);
 
-/// Refuses an axis that means nothing in the file's language, and warns of a macro that the source never names.
-[[nodiscard]] Result<Diagnostics> checkAxesAgainst(const PreparedRequest& prepared, const QList<SweepAxis>& axes);
+/// Refuses an axis that means nothing in the language.
+[[nodiscard]] Result<> checkAxesAgainst(Language language, const QList<SweepAxis>& axes);
+
+/// A warning for each varied macro that neither the source nor a header of the user's names.
+[[nodiscard]] Diagnostics unnamedMacros(const Build& build, const QList<SweepAxis>& axes);
 
 } // namespace warpdesk

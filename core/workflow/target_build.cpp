@@ -1,12 +1,14 @@
 #include "core/workflow/target_build.h"
 
 #include "core/arch/catalog.h"
+#include "core/base/files.h"
 #include "core/compile/explain.h"
 #include "core/compile/opencl.h"
 #include "core/ptx/header.h"
 #include "core/ptx/lint.h"
 #include "core/workflow/ptx_stages.h"
 #include "core/workflow/targets.h"
+#include "core/workflow/translation_stage.h"
 
 #include <QElapsedTimer>
 
@@ -19,22 +21,25 @@ public:
     TargetBuilder(const PreparedRequest& prepared, PreparedRequest::Target target, const BuildContext& context,
                   Build& build)
         : prepared_(prepared), options_(prepared.request.options), target_(target), context_(context),
-          stage_{options_.limits(context.stop), options_.keepFolder}, build_(build) {}
+          stage_{options_.limits(context.stop), options_.keepFolder}, flags_(prepared.flags), build_(build) {}
 
-    Result<> run(const std::function<void(const Build&)>& onPtx) {
+    Result<> run(const FrontEndStage& frontEnd, const std::function<void(const Build&)>& onPtx) {
         if (prepared_.problem)
             return tl::unexpected(*prepared_.problem);
         if (prepared_.language == Language::OpenCl)
             return buildOnOpenClDevice();
         build_.architecture = target_.architecture;
-        WD_TRY(prepared_.language == Language::Ptx ? takePtxFile() : translate());
+        if (prepared_.language == Language::Ptx)
+            WD_TRY(takePtxFile());
+        else
+            flags_ = WD_TRY(frontEnd(build_));
         if (!build_.ok() || !tuneBuild(build_, options_.tuning))
             return {};
         noteMissingKernels();
         const bool willAssemble = options_.assembler == Assembler::Jit || !noteWhyNotAssembled();
-        build_.diagnostics += ptx::lintDirectives(
-            *build_.module,
-            {target_.architecture, prepared_.flags.limitsRegisters() || options_.jit.maxRegisters, willAssemble});
+        build_.diagnostics +=
+            ptx::lintDirectives(*build_.module, {target_.architecture,
+                                                 flags_.limitsRegisters() || options_.jit.maxRegisters, willAssemble});
         build_.diagnostics += ptx::lintInstructions(*build_.module, target_.architecture);
         if (!willAssemble)
             return {};
@@ -48,46 +53,6 @@ private:
     void note(const char* code, const QString& message, const QString& hint = {}) {
         build_.diagnostics.append(
             {.severity = Severity::Note, .message = message, .file = build_.file, .code = code, .hint = hint});
-    }
-
-    /// Runs a stage through its cache, unless the user wants its files or its input is not fully known.
-    template <typename Value, typename Compute>
-    Result<Value> cached(StageCache<Value>& cache, const QCborArray& input, bool isKnown, const Compute& compute) {
-        return isKnown && options_.keepFolder.isEmpty() ? cache.get(input, build_.log, compute) : compute(build_.log);
-    }
-
-    Result<> translate() {
-        const auto& clang = context_.environment.toolchain.clang;
-        const FrontEndChoice choice =
-            WD_TRY(chooseFrontEnd(target_.architecture, target_.platform, options_.compiler, prepared_.toolkit, clang));
-        const Toolkit toolkit = prepared_.toolkit.value_or(Toolkit());
-        build_.compiler = choice.compiler;
-        build_.translatedBy =
-            choice.compiler == Compiler::Clang
-                ? fill("clang %1", clang->version)
-                : fill("%1 %2", choice.compiler == Compiler::Nvcc ? "nvcc" : "NVRTC", toolkit.release());
-        if (choice.architecture != target_.architecture)
-            note("lower-target", fill("%1 does not have %2, so the PTX is for %3.", build_.translatedBy,
-                                      target_.architecture, choice.architecture));
-
-        const SourceRequest request{prepared_.source, prepared_.flags, choice.architecture, target_.platform};
-        const bool isKnown = request.source.isComplete && !request.flags.readsOtherFiles;
-        const Translation translation =
-            WD_TRY(cached(context_.pipeline.translations, {toCbor(request), build_.translatedBy, toolkit.root}, isKnown,
-                          [&](Log& log) {
-                              if (choice.compiler == Compiler::Clang)
-                                  return translateWithClang(request, *clang, toolkit.libdevice, stage_, log);
-                              if (choice.compiler == Compiler::Nvrtc)
-                                  return translateWithNvrtc(request, toolkit, context_.pipeline.workers,
-                                                            context_.expectEdits, stage_, log);
-                              return translateWithNvcc(request, toolkit, stage_, log);
-                          }));
-        build_.diagnostics += translation.diagnostics;
-        if (translation.ptx.isEmpty())
-            build_.failure = ErrorKind::Rejected;
-        else
-            build_.module = ptx::parseShared(translation.ptx);
-        return {};
     }
 
     Result<> takePtxFile() {
@@ -114,7 +79,7 @@ private:
     void noteMissingKernels() {
         if (!build_.kernels.isEmpty())
             return;
-        build_.templates = findKernelTemplates(prepared_.source);
+        build_.templates = findKernelTemplates(build_.sources, build_.sourceTexts);
         if (build_.templates.isEmpty()) {
             note("no-kernels", "The file emits no kernel.");
             return;
@@ -152,7 +117,7 @@ private:
         if (!toolkit.supports(target_.architecture))
             return tl::unexpected(unsupportedTarget(target_.architecture, toolkit));
         const Assembly assembly = WD_TRY(assembleOnce(context_.pipeline.assemblies, build_.ptx(), target_.architecture,
-                                                      prepared_.flags.ptxas, toolkit, stage_, build_.log));
+                                                      flags_.ptxas, toolkit, stage_, build_.log));
         take(assembly, options_.ptxas.isEmpty() ? fill("ptxas %1", toolkit.release()) : options_.ptxas,
              {*build_.module, target_.architecture, false, toolkit.newestPtx});
         return {};
@@ -168,12 +133,11 @@ private:
         }
         const Gpu gpu = WD_TRY(cuda.gpu(options_.gpu));
         const QByteArray ptx = build_.ptx();
-        const Assembly assembly =
-            WD_TRY(cached(context_.pipeline.assemblies,
-                          {digest(ptx), toCbor(options_.jit), toCbor(cuda.driver), gpu.uuid}, true, [&](Log& log) {
-                              return assembleWithDriver(ptx, options_.jit, options_.gpu, context_.deviceWorkers(),
-                                                        stage_.limits, log);
-                          }));
+        const Assembly assembly = WD_TRY(context_.pipeline.assemblies.get(
+            QCborArray{digest(ptx), toCbor(options_.jit), toCbor(cuda.driver), gpu.uuid}, build_.log, [&](Log& log) {
+                return assembleWithDriver(ptx, options_.jit, options_.gpu, context_.deviceWorkers(), stage_.limits,
+                                          log);
+            }));
         const Driver driver = cuda.driver.value_or(Driver());
         take(assembly, fill("the JIT of driver %1", driver.version.value_or(driver.cuda)),
              {*build_.module, gpu.architecture, true, driver.newestPtx(), options_.jit.target});
@@ -204,8 +168,9 @@ private:
                         "Install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) to build on the CPU.");
         build_.translatedBy =
             fill("%1 (%2)", openClDeviceId(options_.openClDevice), openCl.devices[options_.openClDevice].platform);
-        const OpenClProgram program = WD_TRY(buildOpenCl(prepared_.source, options_.compile, options_.openClDevice,
-                                                         context_.deviceWorkers(), stage_.limits, build_.log));
+        const OpenClProgram program =
+            WD_TRY(buildOpenCl(prepared_.openClSource, options_.compile, options_.openClDevice,
+                               context_.deviceWorkers(), stage_.limits, build_.log));
         build_.diagnostics += program.diagnostics;
         if (!program.ok)
             build_.failure = ErrorKind::Rejected;
@@ -221,22 +186,40 @@ private:
     PreparedRequest::Target target_;
     const BuildContext& context_;
     StageRun stage_;
+    ToolFlags flags_;
     Build& build_;
 };
+
+/// Those that are known before any compiler runs.
+void listSources(const PreparedRequest& prepared, Build& build) {
+    if (prepared.language == Language::Cuda) {
+        build.sources = {prepared.source.path};
+        build.sourceTexts = {prepared.source.text};
+    }
+    build.watched = prepared.openClSource.missingFiles;
+    for (const StagedFile& file : prepared.openClSource.files) {
+        if (!build.sources.isEmpty())
+            build.watched.append(fileIdentity(file.path));
+        build.sources.append(file.path);
+        build.sourceTexts.append(file.text);
+    }
+}
 
 } // namespace
 
 Build buildTarget(const PreparedRequest& prepared, PreparedRequest::Target target, const BuildContext& context,
                   const std::function<void(const Build&)>& onPtx) {
+    const auto frontEnd = [&](Build& build) { return translateSource(prepared, target, context, build); };
+    return buildTargetWith(frontEnd, prepared, target, context, onPtx);
+}
+
+Build buildTargetWith(const FrontEndStage& frontEnd, const PreparedRequest& prepared, PreparedRequest::Target target,
+                      const BuildContext& context, const std::function<void(const Build&)>& onPtx) {
     QElapsedTimer clock;
     clock.start();
     Build build{.file = prepared.request.path, .platform = target.platform};
-    for (const StagedFile& file : prepared.source.files) {
-        build.sources.append(file.path);
-        if (prepared.language != Language::Ptx)
-            build.sourceTexts.append(file.text);
-    }
-    if (const Result<> ran = TargetBuilder(prepared, target, context, build).run(onPtx); !ran)
+    listSources(prepared, build);
+    if (const Result<> ran = TargetBuilder(prepared, target, context, build).run(frontEnd, onPtx); !ran)
         build.fail(ran.error());
     placeDiagnostics(build);
     build.isFinished = true;

@@ -12,7 +12,8 @@ struct PreparedRequest {
     Language language = Language::Cuda;
     Result<Toolkit> toolkit;
     ToolFlags flags;
-    StagedSource source;                       ///< Of CUDA C++ or OpenCL C.
+    SourceFile source; ///< Of CUDA C++.
+    StagedSource openClSource;
     std::shared_ptr<const ptx::Module> module; ///< Of a PTX file, as ptxas takes it.
     Diagnostics savedTextWarnings;             ///< What had to be cleaned for that.
     std::optional<Error> problem;              ///< Why none of its targets can be built.
@@ -39,8 +40,16 @@ struct BuildContext {
     [[nodiscard]] WorkerPool& deviceWorkers() const { return pipeline.workers.on(environment.remote); }
 };
 
+/// The first stage for a CUDA source, as translateSource() is.
+using FrontEndStage = std::function<Result<ToolFlags>(Build& build)>;
+
 /// Runs the stages for one target. `onPtx` sees the build as soon as it has PTX, before that is assembled.
 [[nodiscard]] Build buildTarget(const PreparedRequest& prepared, PreparedRequest::Target target,
                                 const BuildContext& context, const std::function<void(const Build&)>& onPtx = {});
+
+/// The same with another front end.
+[[nodiscard]] Build buildTargetWith(const FrontEndStage& frontEnd, const PreparedRequest& prepared,
+                                    PreparedRequest::Target target, const BuildContext& context,
+                                    const std::function<void(const Build&)>& onPtx = {});
 
 } // namespace warpdesk

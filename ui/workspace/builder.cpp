@@ -163,8 +163,7 @@ void Builder::setLive(bool isLive) {
 }
 
 void Builder::rebuild() {
-    machine_.pipeline().translations.clear();
-    machine_.pipeline().assemblies.clear();
+    machine_.pipeline().forgetBuilds();
     if (subject_ != nullptr)
         invalidate(subject_, atOnce);
     start();
@@ -184,16 +183,7 @@ void Builder::start() {
     job_.start([this, request = request(), environment = machine_.environment(),
                 revision = results_[subject_].revision](const LatestJob::Context& job) {
         const PreparedRequest prepared = prepare(request, *environment);
-        QStringList files = prepared.source.missingFiles;
-        for (const StagedFile& header : prepared.source.files.mid(1))
-            files.append(fileIdentity(header.path));
-        job.deliver([this, files, count = prepared.targets.size(), isComplete = prepared.source.isComplete] {
-            Results& results = results_[subject_];
-            results.targets.resize(count);
-            results.files = files;
-            results.readsUnknownFiles = !isComplete;
-            watchFiles();
-        });
+        job.deliver([this, count = prepared.targets.size()] { results_[subject_].targets.resize(count); });
 
         Snapshot last;
         buildLive(prepared, {*environment, machine_.pipeline(), job.stop, true},
@@ -227,6 +217,9 @@ void Builder::accept(qsizetype index, const Snapshot& snapshot) {
         !state.latest->isPreview)
         return;
     state.latest = snapshot;
+    results_[subject_].files = snapshot->watched;
+    results_[subject_].readsUnknownFiles = snapshot->readsUnknownFiles;
+    watchFiles();
     forgetVanishedKernels(*snapshot.build);
     if (snapshot->module)
         state.withPtx = snapshot;

@@ -10,10 +10,10 @@ class LayersTest : public QObject {
     /// Why `folder` may not include `header`; empty if it may.
     static QString objection(const QString& folder, const QString& header) {
         static const QStringList layers{
-            "core/base",    "core/worker",  "core/arch",    "core/ptx",    "core/toolchain", "core/device",
-            "core/project", "core/compile", "core/inspect", "core/launch", "core/emulator",  "core/workflow",
-            "core/native",  "ui/theme",     "ui/workspace", "ui/editor",   "ui/panels",      "ui/shell",
-            "app/gui",      "app/cli",      "app/worker"};
+            "core/overlay",  "core/base",    "core/worker",  "core/arch",    "core/ptx",    "core/toolchain",
+            "core/device",   "core/project", "core/compile", "core/inspect", "core/launch", "core/emulator",
+            "core/workflow", "core/native",  "ui/theme",     "ui/workspace", "ui/editor",   "ui/panels",
+            "ui/shell",      "app/gui",      "app/cli",      "app/worker"};
         static const QRegularExpression own(R"(\A(?:core|ui|app|tests)/\w+)");
         static const QRegularExpression nvidia(R"(\A(?:cuda\w*|nvrtc|nvml)\.h\z)");
         const QString used = own.match(header).captured();

@@ -12,9 +12,7 @@ using namespace std::chrono_literals;
 class LocalWorkerTest : public QObject {
     Q_OBJECT
 
-    static NvrtcCall nvrtcCall() {
-        return {realToolkit().nvrtcLibrary, {{"k.cu", "k.cu", "extern \"C\" __global__ void k() {}"}}};
-    }
+    static NvrtcCall nvrtcCall() { return {realToolkit().nvrtcLibrary, "k.cu", "extern \"C\" __global__ void k() {}"}; }
 
 private Q_SLOTS:
     void framesSurviveAnySplit() {

@@ -109,14 +109,14 @@ private Q_SLOTS:
                                 "template <> __global__ void k<int, true>(int* p) {}\n"
                                 "template <int N> __device__ void helper() {}\n"
                                 "}\n";
-        const QList<KernelTemplate> found = findKernelTemplates({{{"copy.cu", "k.cu", text}}});
+        const QList<KernelTemplate> found = findKernelTemplates({"k.cu"}, {text});
         QCOMPARE(found.size(), 1);
         QCOMPARE(found[0].parameters, "class T, bool Wide, typename P = Pair<int, T>");
         QCOMPARE(found[0].example, "k<float, true>");
         QCOMPARE(found[0].line, 4);
 
         const QByteArray twoArms = "void f() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} }\n";
-        QCOMPARE(findKernelTemplates({{{"copy.cu", "k.cu", twoArms + text}}}).size(), 1);
+        QCOMPARE(findKernelTemplates({"k.cu"}, {twoArms + text}).size(), 1);
     }
 
     void templatesAreOfferedAndInstantiated_data() { addCompilerRows(); }

@@ -148,7 +148,7 @@ __global__ void k(int* p) { *p = f() + PAIR::value + sizeof(TEXT) + TWICE(FROM_C
         QCOMPARE(build.diagnostics.value(0).file, header);
         QCOMPARE(build.diagnostics.value(0).line, 1);
         QCOMPARE(build.sources, QStringList({source, header}));
-        QVERIFY(!build.ptx().contains("warpdesk-file"));
+        QVERIFY(!build.ptx().contains("warpdesk-source"));
         QVERIFY(!ptx::SourceMap(*build.module).ptxLinesOf({source, 4}).isEmpty());
     }
 
@@ -199,7 +199,7 @@ __global__ void k(int* p) { *p = f() + PAIR::value + sizeof(TEXT) + TWICE(FROM_C
         for (const Diagnostic& diagnostic : build.diagnostics)
             places.append(fill("%1:%2", diagnostic.file, diagnostic.line));
         QCOMPARE(places, QStringList({header + ":2", source + ":3"}));
-        QVERIFY(!build.log.first().output.contains("warpdesk-file"));
+        QVERIFY(!build.log.first().output.contains("warpdesk-source"));
     }
 };
 

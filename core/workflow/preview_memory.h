@@ -1,0 +1,10 @@
+#pragma once
+
+namespace warpdesk {
+
+class PreviewMemory {
+public:
+    void clear() {}
+};
+
+} // namespace warpdesk
