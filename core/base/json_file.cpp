@@ -3,10 +3,8 @@
 #include "core/base/files.h"
 
 #include <QFileInfo>
-#include <QJsonDocument>
 
 namespace warpdesk {
-namespace {
 
 Result<QJsonDocument> readJsonDocument(const QString& path, qint64 maxBytes) {
     if (const qint64 size = QFileInfo(path).size(); size > maxBytes)
@@ -25,8 +23,6 @@ Result<QJsonDocument> readJsonDocument(const QString& path, qint64 maxBytes) {
                                             : "JSON is UTF-8 with straight double quotes, and has no comments and no "
                                               "comma before a closing bracket.");
 }
-
-} // namespace
 
 Result<QJsonObject> readVersionedJson(const QString& path, int newestFormat, qint64 maxBytes) {
     const QJsonObject object = WD_TRY(readJsonDocument(path, maxBytes)).object();
