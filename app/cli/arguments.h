@@ -28,6 +28,8 @@ struct Arguments {
     BuildOptions build;
     ArchitectureSet architectureSet = ArchitectureSet::Listed;
     bool namesGpu = false;
+    bool namesStandard = false;
+    QString compileCommands;
     QString kernel;
     Tuning tuning;
 
@@ -58,8 +60,8 @@ struct Arguments {
     QString csv;
 
     bool trustsProject = false;
-    QStringList projects; ///< The project files whose sources are among `files`.
-    /// One for each of several `files` if any was given as a project; else empty.
+    QStringList projects; ///< The project files and databases that say how to build `files`.
+    /// One for each of several `files` if they have options from a project or a database; else empty.
     std::vector<Arguments> byInput;
 
     /// The files that were named to be read, which no output may replace.

@@ -118,8 +118,9 @@ QList<Subcommand> commandTable(Arguments& arguments) {
                                               arguments.verbose)}});
     for (Subcommand& command : commands)
         if (command.fileCount != 0)
-            command.groups.first().options.append(switchOption(
-                "--trust-project", "Allow a project's flags, toolkit, ptxas and keep folder", arguments.trustsProject));
+            command.groups.first().options.append(
+                switchOption("--trust-project", "Allow a project's or database's options that can start programs",
+                             arguments.trustsProject));
     return commands;
 }
 

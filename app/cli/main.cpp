@@ -1,5 +1,6 @@
 #include "app/cli/command_line.h"
 #include "app/cli/commands.h"
+#include "app/cli/database_inputs.h"
 #include "app/cli/project_inputs.h"
 #include "core/base/interrupts.h"
 #include "core/base/scratch_folder.h"
@@ -19,7 +20,13 @@ Outcome execute(const Subcommand& command, const Arguments& arguments) {
         // It needs no worker there: it brings one.
         if (command.run != runCopyWorker)
             outcome.diagnostics = WD_TRY(machine.reach(arguments));
-        return command.run(arguments, machine, outcome);
+        outcome.diagnostics += checkPython(arguments);
+        // To diff, two targets mean one for each file.
+        const DatabaseInputs inputs = WD_TRY(withDatabase(arguments, command.run == runDiff, machine, outcome));
+        Result<> result = command.run(inputs.arguments, machine, outcome);
+        if (!arguments.compileCommands.isEmpty())
+            outcome.fields.insert("compileCommands", inputs.report);
+        return result;
     }();
     if (interrupts.token().stop_requested()) {
         if (!outcome.outlastsInterrupt)

@@ -37,8 +37,15 @@ Result<QList<Platform>> readPlatforms(const QString& text) {
     return choices[WD_TRY(readWord(text, "x64|x86|both"))];
 }
 
-Result<int> readStandard(const QString& text) {
-    return readPositive(text.startsWith("c++") ? text.sliced(3) : text);
+Result<> applyStandard(Arguments& arguments, const QString& text) {
+    arguments.build.compile.standard = WD_TRY(readPositive(text.startsWith("c++") ? text.sliced(3) : text));
+    arguments.namesStandard = true;
+    return {};
+}
+
+/// A bare name is looked for on PATH.
+Result<QString> readProgram(const QString& text) {
+    return text.contains('/') ? readPath(text) : readText(text);
 }
 
 Option architectureOption(Arguments& arguments) {
@@ -55,7 +62,16 @@ OptionGroup targetOptions(Arguments& arguments) {
              deviceOption(arguments)}};
 }
 
-OptionGroup compilerOptions(BuildOptions& build) {
+OptionGroup projectOptions(Arguments& arguments) {
+    return {"Project",
+            {{"--compile-commands", "PATH", "Take flags and targets from a compile_commands.json or a build folder",
+              store(arguments.compileCommands, readPath)},
+             {"--python", "PATH", "Whose packages supply missing headers; default: the active environment",
+              store(arguments.build.python, readProgram)}}};
+}
+
+OptionGroup compilerOptions(Arguments& arguments) {
+    BuildOptions& build = arguments.build;
     CompileOptions& compile = build.compile;
     return {
         "Compiler",
@@ -64,7 +80,7 @@ OptionGroup compilerOptions(BuildOptions& build) {
          {"-I,--include", "DIR", "Search a folder for headers; repeatable", collect(compile.includeFolders, readPath)},
          {"--instantiate", "'kernel<32>'", "Emit a kernel template; repeatable",
           collect(compile.instantiations, readText)},
-         {"--std", "N", "C++ standard (default 17)", store(compile.standard, readStandard)},
+         {"--std", "N", "C++ standard (default 17)", std::bind_front(applyStandard, std::ref(arguments))},
          {"-O,--opt-level", "0..3", "Optimisation level (default 3)", store(compile.optimization, readCount)},
          switchOption("--fast-math", "Faster, less exact arithmetic", compile.fastMath),
          switchOption("-G,--debug", "Device debug information", compile.debugInfo),
@@ -118,8 +134,9 @@ OptionGroup tuningOptions(Arguments& arguments) {
 }
 
 QList<OptionGroup> withBuildOptions(Arguments& arguments, const QList<Option>& own) {
-    return {{"Options", own},         targetOptions(arguments),          compilerOptions(arguments.build),
-            tuningOptions(arguments), assemblerOptions(arguments.build), toolOptions(arguments)};
+    return {{"Options", own},           targetOptions(arguments), projectOptions(arguments),
+            compilerOptions(arguments), tuningOptions(arguments), assemblerOptions(arguments.build),
+            toolOptions(arguments)};
 }
 
 } // namespace warpdesk::cli

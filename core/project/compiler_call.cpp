@@ -25,7 +25,8 @@ qsizetype compilerPosition(const QStringList& words) {
 } // namespace
 
 Result<CompilerCall> compilerCallOf(const DatabaseEntry& entry, const QString& database) {
-    const ShellLine line = entry.arguments.isEmpty() ? WD_TRY(splitShellLine(entry.command)) : ShellLine{{entry.arguments}};
+    const ShellLine line =
+        entry.arguments.isEmpty() ? WD_TRY(splitShellLine(entry.command)) : ShellLine{{entry.arguments}};
     QString folder = entry.folder;
     QStringList words;
     for (const QStringList& command : line.commands) {

@@ -22,7 +22,8 @@ QString macroNameIn(const QString& definition) {
 
 class CompilerFlagReader {
 public:
-    explicit CompilerFlagReader(const CompilerArguments& arguments) : arguments_(arguments), origin_(arguments.origin) {}
+    explicit CompilerFlagReader(const CompilerArguments& arguments)
+        : arguments_(arguments), origin_(arguments.origin) {}
 
     Result<CompilerFlags> read() {
         WD_TRY(readWords(arguments_.words));
@@ -54,7 +55,7 @@ private:
             if (word.startsWith('@')) {
                 WD_TRY(readOptionsFile(word.sliced(1), Dialect::Clang));
             } else if (word.startsWith('-') && word != "--") {
-                const KnownFlag flag = WD_TRY(takeFlag(word, words, arguments_.dialect));
+                const RecognizedFlag flag = WD_TRY(takeFlag(word, words, arguments_.dialect));
                 followsUnknownFlag = flag.role == FlagRole::Unknown && roleOfHostFlag(word) == FlagRole::Unknown;
                 WD_TRY(apply(flag));
             } else if (mayBeItsValue && pathOf(word) != arguments_.source) {
@@ -64,8 +65,8 @@ private:
         return {};
     }
 
-    static Result<KnownFlag> takeFlag(const QString& word, QStringList& following, Dialect dialect) {
-        KnownFlag flag = lookUpFlag(word, dialect);
+    static Result<RecognizedFlag> takeFlag(const QString& word, QStringList& following, Dialect dialect) {
+        RecognizedFlag flag = lookUpFlag(word, dialect);
         if (!flag.value && following.isEmpty())
             return fail(ErrorKind::BadInput, fill("The flag %1 needs a value.", word));
         if (!flag.value)
@@ -80,7 +81,8 @@ private:
         flags_.optionsFiles.append(path);
         const Result<QByteArray> bytes = readFile(path, maxOptionsFileBytes);
         if (!bytes)
-            return fail(ErrorKind::BadInput, bytes.error().message, "It is an options file; configure the build again.");
+            return fail(ErrorKind::BadInput, bytes.error().message,
+                        "It is an options file; configure the build again.");
         const QString text = QStringDecoder(QStringConverter::Utf8)(*bytes);
         const QString outer = std::exchange(origin_, path);
         WD_TRY(readWords(quoting == Dialect::Nvcc ? splitOptionsFile(text) : WD_TRY(splitShellLine(text)).words()));
@@ -88,7 +90,7 @@ private:
         return {};
     }
 
-    Result<> apply(const KnownFlag& flag) {
+    Result<> apply(const RecognizedFlag& flag) {
         const QString& value = *flag.value;
         switch (flag.role) {
         case FlagRole::Macro:
@@ -141,7 +143,7 @@ private:
     }
 
     /// The last of several values counts, and nvcc would warn of the others.
-    void keep(const KnownFlag& flag) {
+    void keep(const RecognizedFlag& flag) {
         const bool isLevel = flag.name == "-O";
         const QString word = flag.name + (isLevel || flag.value->isEmpty() ? "" : "=") + *flag.value;
         if (!isPlainShellWord(word)) {

@@ -63,7 +63,8 @@ qsizetype sharedDepth(const QList<int>& one, const QList<int>& other) {
 /// Without those in the calls that build the script's other extensions, which lie closer to other sources.
 QList<PythonString> stringsOfExtension(QList<PythonString> strings, const PythonString& source) {
     QList<PythonString> sources = strings;
-    sources.removeIf([](const PythonString& string) { return !string.text.endsWith(".cu") || !isInBuilderCall(string); });
+    sources.removeIf(
+        [](const PythonString& string) { return !string.text.endsWith(".cu") || !isInBuilderCall(string); });
     strings.removeIf([&](const PythonString& string) {
         return isInBuilderCall(string) && std::ranges::any_of(sources, [&](const PythonString& other) {
                    return sharedDepth(string.brackets, other.brackets) > sharedDepth(string.brackets, source.brackets);

@@ -37,7 +37,8 @@ DatabaseEntries entriesFor(const QString& file, const Database& database) {
 Result<FileSettings> readEntry(const DatabaseEntry& entry, const Database& database) {
     const CompilerCall call = WD_TRY(compilerCallOf(entry, database.path));
     const CompilerFlags flags = WD_TRY(readCompilerFlags(call.arguments));
-    FileSettings read{database.path, entry.file, false, flags.settings, database.files + flags.optionsFiles, flags.notes};
+    FileSettings read{database.path, entry.file, false, flags.settings, database.files + flags.optionsFiles,
+                      flags.notes};
     read.watched.removeDuplicates();
     const auto note = [&](Severity severity, const QString& message) {
         read.notes.append({severity, message, database.path, 0, "database-flag"});
@@ -69,11 +70,11 @@ Result<FileSettings> settingsOfSource(const DatabaseEntries& entries, const Data
     };
     if (std::ranges::any_of(entries.sliced(1), differs)) {
         const QString output = entries.first()->output;
-        first.notes.append({Severity::Note,
-                            fill("%1 is compiled %2 times, with different flags. These are the first%3.",
-                                 QFileInfo(first.source).fileName(), entries.size(),
-                                 output.isEmpty() ? QString() : ", for " + output),
-                            database.path, 0, "database-entries"});
+        first.notes.append(
+            {Severity::Note,
+             fill("%1 is compiled %2 times, with different flags. These are the first%3.",
+                  QFileInfo(first.source).fileName(), entries.size(), output.isEmpty() ? QString() : ", for " + output),
+             database.path, 0, "database-entries"});
     }
     return first;
 }
@@ -139,8 +140,9 @@ Result<std::optional<FileSettings>> settingsOf(const QString& file, const Databa
 Result<std::optional<FileSettings>> findSettings(const QString& file, const std::stop_token& stop) {
     Result<std::optional<FileSettings>> withoutAny = std::nullopt;
     for (const QString& path : findDatabases(file)) {
-        auto settings = readDatabase(path, stop).and_then(
-            [&](const Database& database) { return settingsOf(file, database, stop); });
+        auto settings = readDatabase(path, stop).and_then([&](const Database& database) {
+            return settingsOf(file, database, stop);
+        });
         if (settings && *settings)
             return settings;
         if (!settings && withoutAny)

@@ -6,7 +6,6 @@
 
 namespace warpdesk {
 
-
 /// How a database builds one file.
 struct FileSettings {
     QString database;

@@ -88,7 +88,7 @@ constexpr std::array clangFlagGroups = std::to_array<FlagGroup>({
     {FlagRole::Guarded, "-Xclang= -mllvm= -Xarch_device= -Xarch_host= -target="},
 });
 
-using FlagTable = QHash<QString, KnownFlag>;
+using FlagTable = QHash<QString, RecognizedFlag>;
 
 FlagTable tableOf(std::span<const FlagGroup> groups) {
     FlagTable table;
@@ -109,7 +109,7 @@ QRegularExpression wholeWord(const char* pattern) {
 
 } // namespace
 
-KnownFlag lookUpFlag(const QString& word, Dialect dialect) {
+RecognizedFlag lookUpFlag(const QString& word, Dialect dialect) {
     static const FlagTable nvccTable = tableOf(nvccFlagGroups);
     static const FlagTable clangTable = tableOf(clangFlagGroups);
     static const QRegularExpression joinedName(R"(\A-([DUIlL]|[Omt](?=\d+\z)|isystem|iquote|x(?=cuda\z|c\+\+\z)))");
@@ -117,7 +117,7 @@ KnownFlag lookUpFlag(const QString& word, Dialect dialect) {
     if (table.contains(word))
         return table[word];
     for (const QString& prefix : {word.section('=', 0, 0) + '=', joinedName.match(word).captured()}) {
-        KnownFlag flag = table.value(prefix.section('=', 0, 0));
+        RecognizedFlag flag = table.value(prefix.section('=', 0, 0));
         if (flag.role != FlagRole::Unknown && !flag.value) {
             flag.value = word.mid(prefix.size());
             return flag;

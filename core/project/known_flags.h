@@ -33,13 +33,13 @@ enum class FlagRole {
     Unknown,
 };
 
-struct KnownFlag {
+struct RecognizedFlag {
     QString name; ///< What nvcc calls it.
     FlagRole role = FlagRole::Unknown;
     std::optional<QString> value; ///< Empty while that is still to come in the next word.
 };
 
-[[nodiscard]] KnownFlag lookUpFlag(const QString& word, Dialect dialect);
+[[nodiscard]] RecognizedFlag lookUpFlag(const QString& word, Dialect dialect);
 
 /// Kept, Dropped or Unknown, for one word that is meant for the host compiler, ptxas or cudafe++.
 [[nodiscard]] FlagRole roleOfHostFlag(const QString& word);

@@ -196,7 +196,8 @@ public:
 private:
     void addEntries(const NinjaEdge& edge, const QString& command) {
         // A source is also the input of steps that scan it or generate code.
-        static const QRegularExpression compiles(R"( --?(c|dc|compile|device-c|ptx|cubin|fatbin|gencode|arch)([ =]|\z))");
+        static const QRegularExpression compiles(
+            R"( --?(c|dc|compile|device-c|ptx|cubin|fatbin|gencode|arch)([ =]|\z))");
         if (!command.contains(compiles))
             return;
         for (const QString& input : edge.inputs)
@@ -233,7 +234,8 @@ private:
                                                int depth) const {
         if (depth == maxNinjaDepth)
             return ninjaError("The file includes itself.");
-        return absolutePathIn(folder_, WD_TRY(expandNinjaText(ninjaPathWords(statement.text).value(1), lookupIn(scope))));
+        return absolutePathIn(folder_,
+                              WD_TRY(expandNinjaText(ninjaPathWords(statement.text).value(1), lookupIn(scope))));
     }
 
     Result<> readStatement(NinjaScope& scope, const QString& keyword, const NinjaStatement& statement) {

@@ -77,8 +77,8 @@ bool isSkippedFolder(const QString& folder) {
     // The last are those that setuptools builds in.
     static const QRegularExpression skipped(R"(/(\.[^/]+|__pycache__|node_modules|CMakeFiles|(site|dist)-packages|)"
                                             R"([^/]+\.egg-info|build/(temp|lib|bdist)\.[^/]+)\z)");
-    return folder.contains(skipped) ||
-           holdsAnyOf(folder, {"CMakeCache.txt", ".ninja_log", "meson-info", "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"});
+    return folder.contains(skipped) || holdsAnyOf(folder, {"CMakeCache.txt", ".ninja_log", "meson-info", "pyvenv.cfg",
+                                                           "conda-meta", "CACHEDIR.TAG"});
 }
 
 ProjectFiles listProjectFiles(const QString& folder, const std::stop_token& stop, qsizetype limit) {

@@ -104,8 +104,9 @@ QString versionedName(const QString& interpreter, const QString& prefix) {
 QStringList siteFoldersOf(const QString& prefix, const QString& version) {
     QStringList folders;
     // Debian and Fedora keep what pip installs under /usr/local.
-    for (const char* pattern : {"%1/local/lib/%2/dist-packages", "%1/local/lib64/%2/site-packages",
-                                "%1/local/lib/%2/site-packages", "%1/lib/%2/site-packages", "%1/lib64/%2/site-packages"})
+    for (const char* pattern :
+         {"%1/local/lib/%2/dist-packages", "%1/local/lib64/%2/site-packages", "%1/local/lib/%2/site-packages",
+          "%1/lib/%2/site-packages", "%1/lib64/%2/site-packages"})
         folders.append(fill(pattern, prefix, version));
     return folders << prefix + "/lib/python3/dist-packages";
 }
@@ -151,12 +152,13 @@ Result<PythonEnvironment> findPython(const QString& python, const QProcessEnviro
     const QString interpreter = behindShim(chosenInterpreter(python, variables), variables, file);
     const QString remedy = "Name the interpreter of an environment, such as .venv/bin/python.";
     if (!QFileInfo::exists(interpreter))
-        return fail(ErrorKind::Missing, python.isEmpty() ? "No Python was found." : fill("There is no Python %1.", python),
-                    remedy);
+        return fail(ErrorKind::Missing,
+                    python.isEmpty() ? "No Python was found." : fill("There is no Python %1.", python), remedy);
     const QString prefix = prefixOf(interpreter);
     const QString version = versionedName(interpreter, prefix);
     if (version.isEmpty())
-        return fail(ErrorKind::Missing, fill("%1 is not in a Python 3 installation or environment.", interpreter), remedy);
+        return fail(ErrorKind::Missing, fill("%1 is not in a Python 3 installation or environment.", interpreter),
+                    remedy);
 
     const QString configuration = textOfSmallFile(prefix + "/pyvenv.cfg");
     const QString home = configuredValue(configuration, "home");

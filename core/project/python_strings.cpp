@@ -12,7 +12,9 @@ struct PythonToken {
     QString text; ///< A string's without its quotes; for a line, its indentation.
     bool isFormatted = false;
 
-    [[nodiscard]] bool is(const char* word) const { return (kind == Kind::Other || kind == Kind::Name) && text == word; }
+    [[nodiscard]] bool is(const char* word) const {
+        return (kind == Kind::Other || kind == Kind::Name) && text == word;
+    }
 };
 
 QList<PythonToken> pythonTokens(const QString& script) {

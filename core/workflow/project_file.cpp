@@ -32,6 +32,8 @@ void changeInputPaths(Project& project, const PathChange& change) {
     const auto changeBuffer = [&](QString& argument) { argument = withChangedPath(argument, change); };
     for (QString& folder : project.options.compile.includeFolders)
         folder = change(folder);
+    for (QString& file : project.options.linkedFiles)
+        file = change(file);
     for (LaunchSpec& launch : project.plans.launches) {
         std::ranges::for_each(launch.arguments, changeBuffer);
         std::ranges::for_each(launch.symbols, changeBuffer);
@@ -45,11 +47,13 @@ void changeToolPaths(BuildOptions& options, const PathChange& change) {
         if (!path->isEmpty())
             *path = change(*path);
     // A bare name is looked for on PATH.
-    if (!options.ptxas.contains('/'))
-        return;
-    options.ptxas = change(options.ptxas);
-    if (!options.ptxas.contains('/'))
-        options.ptxas.prepend("./");
+    for (QString* program : {&options.ptxas, &options.python}) {
+        if (!program->contains('/'))
+            continue;
+        *program = change(*program);
+        if (!program->contains('/'))
+            program->prepend("./");
+    }
 }
 
 void rebase(Project& project, const QDir& from, const QDir& to) {

@@ -87,6 +87,8 @@ void describe(Fields& fields, BuildOptions& options) {
     fields.add("flags", compile.extraFlags);
     fields.add("toolkit", options.toolkit);
     fields.add("ptxas", options.ptxas);
+    fields.add("python", options.python);
+    fields.add("linkedFiles", options.linkedFiles);
     fields.add("keep", options.keepFolder);
 }
 

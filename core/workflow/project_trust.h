@@ -11,6 +11,7 @@ struct GuardedOptions {
     QString toolkit;
     QString ptxas;
     QString keepFolder;
+    QString python;
 
     [[nodiscard]] bool isEmpty() const { return *this == GuardedOptions(); }
     bool operator==(const GuardedOptions&) const = default;

@@ -94,10 +94,27 @@ private Q_SLOTS:
                  readFile(sample("defaults.warpdesk")).value());
     }
 
+    void aPythonAndLinkedFilesAreStored() {
+        const QString path = sample("added-keys.warpdesk");
+        Project project = readProject(path).value();
+        QCOMPARE(project.options.python, sample(".venv/bin/python"));
+        QCOMPARE(project.options.linkedFiles, QStringList({"helpers.cu", "../lib/math.ptx"}));
+        QCOMPARE(projectText(project, path), readFile(path).value());
+
+        const GuardedOptions guarded = takeGuardedOptions(project.options);
+        QCOMPARE(project.options.python, "");
+        QCOMPARE(warpdesk::describe(guarded), QStringList{fill("python: \"%1\"", sample(".venv/bin/python"))});
+        restoreGuardedOptions(guarded, project.options);
+        QVERIFY(project == readProject(path).value());
+    }
+
     /// A new member fails this until the format, and a sample, have a key for it.
     void everyMemberHasAKey() {
         const Project project = readProject(sample("every-key.warpdesk")).value();
-        QCOMPARE(membersLeftAsUsual(toCbor(project.options), toCbor(BuildOptions()), {}), QStringList());
+        const BuildOptions added = readProject(sample("added-keys.warpdesk")).value().options;
+        const QStringList notAdded = membersLeftAsUsual(toCbor(added), toCbor(BuildOptions()), {});
+        for (const QString& member : membersLeftAsUsual(toCbor(project.options), toCbor(BuildOptions()), {}))
+            QVERIFY2(!notAdded.contains(member), qPrintable(member));
         QCOMPARE(membersLeftAsUsual(toCbor(project.plans.launches.first()), toCbor(LaunchSpec()), {}), QStringList());
     }
 
