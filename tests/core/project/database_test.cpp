@@ -59,9 +59,9 @@ private Q_SLOTS:
         const Files files;
         const QString database = files.write(
             "b/compile_commands.json", "\xEF\xBB\xBF[\r\n{\"directory\": \"..\", \"file\": \"a b.cu\",\r\n"
-                                       R"("arguments": ["sccache", "nvcc", "-DA=it's", "-I", "x y", "a b.cu"]}])");
+                                       R"("arguments": ["sccache", "nvcc", "-DA=x;y", "-I", "x y", "a b.cu"]}])");
         const FileSettings settings = settingsFrom(database, files.write("a b.cu", ""));
-        QCOMPARE(settings.values(Kind::Macro), QStringList{"A=it's"});
+        QCOMPARE(settings.values(Kind::Macro), QStringList{"A=x;y"});
         QCOMPARE(settings.values(Kind::Folder), QStringList{files.path("x y")});
         QVERIFY(!settings.isHeader && settings.notes.isEmpty());
     }
