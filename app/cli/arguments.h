@@ -40,6 +40,9 @@ struct Arguments {
     bool wantsSass = false;
     ManualForm manualForm = ManualForm::Man;
 
+    QString release;     ///< Of the toolkit to fetch.
+    bool agrees = false; ///< To that download, unasked.
+
     std::optional<Compiler> secondCompiler;
     std::optional<QString> secondToolkit;
 
@@ -65,7 +68,7 @@ struct Arguments {
     std::vector<Arguments> byInput;
 
     /// The files that were named to be read, which no output may replace.
-    [[nodiscard]] QStringList inputs() const { return files + projects + launch.expected.values(); }
+    [[nodiscard]] QStringList inputs() const { return files + projects + build.linkedFiles + launch.expected.values(); }
     /// Those for one of `files`.
     [[nodiscard]] const Arguments& ofInput(qsizetype index) const;
     [[nodiscard]] const Arguments& ofFile(const QString& file) const { return ofInput(files.indexOf(file)); }

@@ -3,6 +3,7 @@
 #include "app/cli/outcome.h"
 #include "core/base/demangle.h"
 #include "core/base/json_values.h"
+#include "core/workflow/triton_entry.h"
 
 #include <QJsonArray>
 
@@ -38,6 +39,16 @@ QJsonObject openClKernelJson(const OpenClKernel& kernel) {
             {"preferredMultiple", kernel.preferredMultiple},
             {"localBytes", kernel.localBytes},
             {"privateBytes", kernel.privateBytes}};
+}
+
+QJsonObject compiledShapeJson(const Build& build, const Kernel& kernel) {
+    const CompiledShape& shape = *kernel.compiledShape;
+    const auto occupancy = compiledOccupancy(build, kernel);
+    return {{"threads", shape.threads},
+            {"clusterBlocks", shape.clusterBlocks},
+            {"dynamicSharedBytes", shape.dynamicSharedBytes},
+            {"occupancy", occupancy ? QJsonValue(*occupancy) : QJsonValue()},
+            {"from", shape.file}};
 }
 
 QByteArray kernelTable(const QList<Kernel>& kernels) {
@@ -85,6 +96,8 @@ QJsonObject buildJson(const Build& build) {
         QJsonObject object = kernelJson(kernel.name, kernel.resources);
         if (kernel.openCl)
             object.insert("openCl", openClKernelJson(*kernel.openCl));
+        if (kernel.compiledShape)
+            object.insert("launch", compiledShapeJson(build, kernel));
         kernels.append(object);
     }
     QJsonObject object{{"file", build.file},

@@ -1,5 +1,7 @@
 #include "app/cli/command_line.h"
 
+#include "core/workflow/triton_entry.h"
+
 // The only file that includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
 
@@ -35,7 +37,7 @@ void declare(CLI::App& program, const Subcommand& command, QStringList& files) {
         return;
     const CLI::callback_t takeFiles = [&files](const CLI::results_t& values) {
         for (const std::string& value : values)
-            files.append(QString::fromStdString(value));
+            files.append(ptxOfTritonEntry(QString::fromStdString(value)));
         return true;
     };
     CLI::Option& positional = *parser.add_option("FILE", takeFiles, "The input")->required();

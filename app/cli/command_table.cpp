@@ -44,6 +44,11 @@ QList<Option> copyOptions(Arguments& arguments) {
              store(arguments.output, readText)}};
 }
 
+QList<Option> fetchOptions(Arguments& arguments) {
+    return {{"--release", "X.Y", "Of CUDA, such as 13.2; required", store(arguments.release, readText)},
+            switchOption("--yes", "Agree to the download without being asked", arguments.agrees)};
+}
+
 QList<Option> sweepOptions(Arguments& arguments) {
     const auto addAxis = [&arguments](const QString& text) -> Result<> {
         arguments.axes.append(WD_TRY(parseAxis(text)));
@@ -98,6 +103,11 @@ QList<Subcommand> commandTable(Arguments& arguments) {
          0,
          {{"Options", copyOptions(arguments)}},
          runCopyWorker},
+        {"fetch-toolkit",
+         "Fetch a CUDA toolkit from NVIDIA's wheels",
+         0,
+         {{"Options", fetchOptions(arguments)}},
+         runFetchToolkit},
         {"manual",
          "Print the manual page, or a shell's completion script",
          0,

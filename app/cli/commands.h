@@ -16,6 +16,7 @@ namespace warpdesk::cli {
 [[nodiscard]] Result<> runOccupancy(const Arguments& arguments, Machine& machine, Outcome& outcome);
 [[nodiscard]] Result<> runDiff(const Arguments& arguments, Machine& machine, Outcome& outcome);
 [[nodiscard]] Result<> runCopyWorker(const Arguments& arguments, Machine& machine, Outcome& outcome);
+[[nodiscard]] Result<> runFetchToolkit(const Arguments& arguments, Machine& machine, Outcome& outcome);
 [[nodiscard]] Result<> runManual(const Arguments& arguments, Machine& machine, Outcome& outcome);
 [[nodiscard]] Result<> runSweep(const Arguments& arguments, Machine& machine, Outcome& outcome);
 [[nodiscard]] Result<> runRun(const Arguments& arguments, Machine& machine, Outcome& outcome);

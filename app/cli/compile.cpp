@@ -53,8 +53,17 @@ Result<QByteArray> emitted(Build& build, Emit emit, const Arguments& arguments, 
         return tl::unexpected(nothingToEmit(build, emit));
     if (emit != Emit::Sass)
         return code;
-    return renderSass(WD_TRY(sassOf(code, WD_TRY(chosenKernel(build, arguments.kernel)), context.environment.toolchain,
-                                    arguments.build.limits(context.stop), build.log)));
+    // In linked code, what a kernel calls is not part of it.
+    const QString kernel = WD_TRY(chosenKernel(build, arguments.kernel));
+    const Disassembly sass = WD_TRY(sassOf(code, build.joined ? QString() : kernel, context.environment.toolchain,
+                                           arguments.build.limits(context.stop), build.log));
+    const SassFunction* chosen = sass.find(kernel);
+    if (chosen == nullptr)
+        return renderSass(sass);
+    Disassembly reached;
+    for (const SassFunction* function : sass.withCallees(*chosen))
+        reached.functions.append(*function);
+    return renderSass(reached);
 }
 
 /// One for each build.
@@ -86,7 +95,9 @@ Result<std::optional<QByteArray>> fatbinOf(const QString& file, const QList<Buil
         if (!build.architecture || build.platform == Platform::X86)
             return fail(ErrorKind::BadInput, fill("A fat binary cannot hold the build for %1.", build.targetName()),
                         "It takes x64 builds of CUDA C++ or PTX.");
-        parts.append({build.assembledFor.value_or(*build.architecture), build.ptx(), build.cubin});
+        // The PTX of a linked build is not the whole of its code.
+        parts.append(
+            {build.assembledFor.value_or(*build.architecture), build.joined ? QByteArray() : build.ptx(), build.cubin});
     }
     const BuildOptions options = arguments.ofFile(file).buildOptions();
     return WD_TRY(

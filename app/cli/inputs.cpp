@@ -56,7 +56,8 @@ Result<QList<InputImage>> imagesOfSource(const QString& path, const Arguments& a
         outcome.take(build);
         if (!build.cubin.isEmpty())
             images.append(WD_TRY(cubinImage(build.cubin)));
-        if (build.module)
+        // The PTX of a linked build is not the whole of its code.
+        if (build.module && !build.joined)
             images.append(ptxImage(*build.module));
     }
     return images;
@@ -67,7 +68,9 @@ Result<QList<InputImage>> imagesOfSource(const QString& path, const Arguments& a
 Result<QList<InputImage>> imagesOfInput(const QString& path, const Arguments& arguments, Machine& machine,
                                         Outcome& outcome) {
     switch (kindOfFile(path)) {
-    case FileKind::Ptx: return imagesOfPtx(path);
+    case FileKind::Ptx:
+        return arguments.build.linkedFiles.isEmpty() ? imagesOfPtx(path)
+                                                     : imagesOfSource(path, arguments, machine, outcome);
     case FileKind::Cudafy: return imagesOfCudafy(path);
     case FileKind::Source: return imagesOfSource(path, arguments, machine, outcome);
     case FileKind::Binary: break;

@@ -88,6 +88,8 @@ OptionGroup compilerOptions(Arguments& arguments) {
          switchOption("--no-assertions", "Define NDEBUG", compile.assertions, false),
          switchOption("--no-inlining", "Keep device functions as calls", compile.inlining, false),
          switchOption("--rdc", "Relocatable device code", compile.relocatable),
+         {"--link", "FILE", "Link the device code of a source or PTX file; repeatable",
+          collect(build.linkedFiles, readPath)},
          {"-X,--flag", "FLAG", "One more word for the compiler, in nvcc's spelling; repeatable",
           collect(compile.extraFlags, readText)},
          {"--keep", "DIR", "Leave the intermediate files in this folder", store(build.keepFolder, readPath)}}};

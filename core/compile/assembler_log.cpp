@@ -19,7 +19,7 @@ void readFigures(const QString& text, Resources& resources) {
 }
 
 Diagnostic messageDiagnostic(const QRegularExpressionMatch& match) {
-    static const QRegularExpression lineInText(R"(encountered on line (\d+))");
+    static const QRegularExpression lineInText(R"((?:encountered on|injected in around) line (\d+))");
     const QString message = match.captured(3).trimmed();
     return {.severity = match.captured(2) == "warning" ? Severity::Warning
                         : match.captured(2) == "info"  ? Severity::Note
@@ -32,8 +32,11 @@ Diagnostic messageDiagnostic(const QRegularExpressionMatch& match) {
 } // namespace
 
 AssemblerLog parseAssemblerLog(const QString& log) {
-    static const QRegularExpression message(R"(\A(?:ptxas (?:.*?, line (\d+); )?)?(info|warning|error|fatal) *: (.*))");
+    static const QRegularExpression message(
+        R"(\A(?:(?:ptxas|nvlink) (?:.*?, line (\d+); )?)?(info|warning|error|fatal) *: (.*))");
     static const QRegularExpression entry(R"(\ACompiling entry function '(.*)' for )");
+    static const QRegularExpression remark(R"(\A\(C\d+\) |Performance Loss)");
+    static const QStringList summaries{"Ptx assembly aborted due to errors", "merge_elf failed"};
     const QString properties = "Function properties for ";
 
     AssemblerLog parsed;
@@ -45,8 +48,8 @@ AssemblerLog parseAssemblerLog(const QString& log) {
         if (line.contains(" bytes stack frame")) {
             if (described == kernel && !kernel.isEmpty())
                 readFigures(line, parsed.kernels[kernel]);
-        } else if (match.captured(2) != "info" || text.contains("Performance Loss")) {
-            const bool isSummary = text == "Ptx assembly aborted due to errors" && hasErrors(parsed.diagnostics);
+        } else if (match.captured(2) != "info" || text.contains(remark)) {
+            const bool isSummary = summaries.contains(text) && hasErrors(parsed.diagnostics);
             if (match.hasMatch() && !isSummary)
                 parsed.diagnostics.append(messageDiagnostic(match));
         } else if (const auto compiling = entry.match(text); compiling.hasMatch()) {

@@ -12,7 +12,7 @@ struct AssemblerLog {
     QHash<QString, Resources> kernels;
 };
 
-/// Reads what `ptxas -v` prints, and the driver's info and error logs, which have the same form.
+/// Reads what `ptxas -v` and nvlink print, and the driver's info and error logs, which have the same form.
 [[nodiscard]] AssemblerLog parseAssemblerLog(const QString& log);
 
 } // namespace warpdesk

@@ -4,7 +4,9 @@
 #include "core/arch/hardware_limits.h"
 #include "core/arch/ptx_isa.h"
 #include "core/base/demangle.h"
+#include "core/compile/explain_notes.h"
 #include "core/compile/explain_statements.h"
+#include "core/ptx/symbols.h"
 
 #include <QRegularExpression>
 
@@ -17,7 +19,9 @@ struct Explanation {
     QString code;
     QString hint;
     Fix fix = Fix::None;
-    ptx::Span place; ///< For a message that names no line.
+    ptx::Span place;               ///< For a message that names no line.
+    int line = 0;                  ///< In place of `place`.
+    bool concernsFunction = false; ///< ptxas names the function's last line, and the cause is in its first.
 };
 
 using Match = QRegularExpressionMatch;
@@ -86,11 +90,24 @@ Explanation noBinary(const Match&, const AssemblyAttempt& attempt) {
                  attempt.architecture)};
 }
 
-Explanation unresolved(const Match& match, const AssemblyAttempt&) {
-    return {"unresolved-symbol",
-            fill("%1 is declared but not defined here. Define it in this file or a header, or turn on "
-                 "relocatable code (--rdc) to leave it for a linker.",
-                 demangle(match.captured(1)))};
+Explanation unresolved(const Match& match, const AssemblyAttempt& attempt) {
+    return {.code = "unresolved-symbol",
+            .hint = fill("%1 is declared but not defined here. Link the file that defines it (--link FILE, or Linked "
+                         "files in the build options), or define it in this file or a header.",
+                         demangle(match.captured(1))),
+            .line = ptx::lineOfFirstUse(attempt.module, match.captured(1))};
+}
+
+Explanation conflictingDirectives(const Match& match, const AssemblyAttempt&) {
+    const QString directives = match.captured(1);
+    const char* hint = "The kernel has two attributes that exclude each other. Remove one of them.";
+    if (directives.contains(".maxntid") && directives.contains(".reqntid"))
+        hint = "The kernel has both a largest block (__launch_bounds__, .maxntid) and an exact one (__block_size__, "
+               ".reqntid). Keep one: the exact block is a bound too.";
+    else if (directives.contains(".maxclusterrank"))
+        hint = "The kernel has both a largest cluster (the third value of __launch_bounds__, .maxclusterrank) and an "
+               "exact one (__cluster_dims__, __block_size__, .reqnctapercluster). Keep one.";
+    return {.code = "conflicting-directives", .hint = hint, .concernsFunction = true};
 }
 
 Explanation tooMuchShared(const Match& match, const AssemblyAttempt& attempt) {
@@ -123,6 +140,16 @@ Explanation unknownInstruction(const Match& match, const AssemblyAttempt&) {
                  match.captured(1))};
 }
 
+int lineToShow(const Explanation& explanation, int reported, const ptx::Module& module) {
+    if (const ptx::Function* function = module.functionAround(reported);
+        function != nullptr && explanation.concernsFunction)
+        return function->line;
+    if (reported > 0)
+        return reported;
+    return explanation.place.isEmpty() ? explanation.line
+                                       : ptx::LineCounter(module.text).lineAt(explanation.place.begin);
+}
+
 } // namespace
 
 void explain(Diagnostics& diagnostics, const AssemblyAttempt& attempt) {
@@ -138,6 +165,7 @@ void explain(Diagnostics& diagnostics, const AssemblyAttempt& attempt) {
         {QRegularExpression("NO_BINARY_FOR_GPU|INVALID_SOURCE"), noBinary},
         {QRegularExpression(R"((?:Unresolved extern \w+|Undefined reference to) '([^']+)')"), unresolved},
         {QRegularExpression(R"(too much shared data \(0x(\w+) bytes, 0x(\w+) max)"), tooMuchShared},
+        {QRegularExpression("Conflicting directives: (.*)"), conflictingDirectives},
         {QRegularExpression("non-ASCII"), nonAscii},
         {QRegularExpression(R"(Binary format for key|Missing \.version|INVALID_IMAGE)"), notAnImage},
         {QRegularExpression("Not a name of any known instruction: '(.*)'"), unknownInstruction},
@@ -151,12 +179,12 @@ void explain(Diagnostics& diagnostics, const AssemblyAttempt& attempt) {
             diagnostic.code = explanation.code;
             diagnostic.hint = explanation.hint;
             diagnostic.fix = explanation.fix;
-            if (diagnostic.ptxLine == 0 && !explanation.place.isEmpty())
-                diagnostic.ptxLine = ptx::LineCounter(attempt.module.text).lineAt(explanation.place.begin);
+            diagnostic.ptxLine = lineToShow(explanation, diagnostic.ptxLine, attempt.module);
             break;
         }
     }
     explainStatements(diagnostics, attempt.module);
+    explainNotes(diagnostics, attempt.module);
 }
 
 } // namespace warpdesk

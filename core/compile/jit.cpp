@@ -33,10 +33,13 @@ JitCall jitCall(const QByteArray& image, const JitOptions& options, int gpu) {
     return call;
 }
 
-QString describeCall(const JitOptions& options) {
+QString describeCall(const JitCall& call) {
+    const JitOptions& options = call.options;
     QString text =
-        fill("cuModuleLoadDataEx CU_JIT_OPTIMIZATION_LEVEL=%1 CU_JIT_FALLBACK_STRATEGY=%2", options.optimization,
-             options.fallback == JitFallback::PreferPtx ? "CU_PREFER_PTX" : "CU_PREFER_BINARY");
+        call.linkedPtx.isEmpty()
+            ? fill("cuModuleLoadDataEx CU_JIT_OPTIMIZATION_LEVEL=%1 CU_JIT_FALLBACK_STRATEGY=%2", options.optimization,
+                   options.fallback == JitFallback::PreferPtx ? "CU_PREFER_PTX" : "CU_PREFER_BINARY")
+            : fill("cuLinkCreate CU_JIT_OPTIMIZATION_LEVEL=%1", options.optimization);
     if (options.target)
         text += fill(" CU_JIT_TARGET=%1", *options.target);
     if (options.maxRegisters)
@@ -46,13 +49,10 @@ QString describeCall(const JitOptions& options) {
     return text;
 }
 
-} // namespace
-
-Result<Assembly> assembleWithDriver(const QByteArray& image, const JitOptions& options, int gpu, WorkerPool& workers,
-                                    const RunLimits& limits, Log& log) {
-    WD_TRY(checkJitOptions(options));
-    JitReport report = WD_TRY(callLogged({"Driver JIT", describeCall(options)}, workers, cudaDeviceId(gpu),
-                                         jitCall(image, options, gpu), limits, log));
+Result<Assembly> askDriver(const JitCall& call, WorkerPool& workers, const RunLimits& limits, Log& log) {
+    WD_TRY(checkJitOptions(call.options));
+    JitReport report =
+        WD_TRY(callLogged({"Driver JIT", describeCall(call)}, workers, cudaDeviceId(call.gpu), call, limits, log));
     log.last().output = QStringList{report.codeName, report.errorLog, report.infoLog}.join('\n');
 
     const AssemblerLog parsed = parseAssemblerLog(report.errorLog + '\n' + report.infoLog);
@@ -67,6 +67,20 @@ Result<Assembly> assembleWithDriver(const QByteArray& image, const JitOptions& o
              .hint = "The figures are the driver's. Assemble with ptxas to see machine code.",
              .fix = Fix::UsePtxas});
     return assembly;
+}
+
+} // namespace
+
+Result<Assembly> assembleWithDriver(const QByteArray& image, const JitOptions& options, int gpu, WorkerPool& workers,
+                                    const RunLimits& limits, Log& log) {
+    return askDriver(jitCall(image, options, gpu), workers, limits, log);
+}
+
+Result<Assembly> linkWithDriver(const QList<QByteArray>& modules, const JitOptions& options, int gpu,
+                                WorkerPool& workers, const RunLimits& limits, Log& log) {
+    JitCall call = jitCall(modules.first(), options, gpu);
+    call.linkedPtx = modules.mid(1);
+    return askDriver(call, workers, limits, log);
 }
 
 } // namespace warpdesk

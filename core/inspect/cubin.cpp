@@ -24,6 +24,7 @@ enum class InfoKey : quint8 {
     SpecificTarget = 0x09, ///< In ".nv.compat".
     RequiredThreads = 0x10,
     FrameSize = 0x11,
+    StackWithCalls = 0x12, ///< -1 where recursion leaves it open.
     Parameter = 0x17,
     MaxRegisters = 0x1b,
     Registers = 0x2f,
@@ -177,10 +178,11 @@ Result<Cubin> readCubin(const QByteArray& bytes) {
     const CubinParts parts = WD_TRY(readParts(bytes));
     QHash<int, Resources> bySymbol;
     forEachRecord(parts.sections.value(".nv.info").bytes, [&](InfoKey key, int, QByteArrayView data) {
+        Resources& resources = bySymbol[numberAt<qint32>(data, 0)];
         if (key == InfoKey::Registers)
-            bySymbol[numberAt<qint32>(data, 0)].registers = numberAt<qint32>(data, 4);
-        else if (key == InfoKey::FrameSize)
-            bySymbol[numberAt<qint32>(data, 0)].stackBytes = numberAt<qint32>(data, 4);
+            resources.registers = numberAt<qint32>(data, 4);
+        else if (key == InfoKey::FrameSize || key == InfoKey::StackWithCalls)
+            resources.stackBytes = std::max(resources.stackBytes, numberAt<qint32>(data, 4));
     });
     Cubin cubin{imageOfCubin(parts)};
     for (const ElfFunction& function : parts.functions)

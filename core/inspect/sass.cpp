@@ -19,6 +19,17 @@ const SassFunction* Disassembly::find(const QString& name) const {
     return found == functions.end() ? nullptr : &*found;
 }
 
+QList<const SassFunction*> Disassembly::withCallees(const SassFunction& caller) const {
+    QList<const SassFunction*> reached{&caller};
+    for (qsizetype next = 0; next < reached.size(); ++next)
+        for (const SassLine& line : reached[next]->lines)
+            if (const SassFunction* callee =
+                    line.text.contains("CALL") ? find(line.text.section("`(", 1).section(')', 0, 0)) : nullptr;
+                callee != nullptr && !reached.contains(callee))
+                reached.append(callee);
+    return reached;
+}
+
 qsizetype Disassembly::bytes() const {
     qsizetype total = 0;
     for (const SassFunction& function : functions)

@@ -30,6 +30,9 @@ struct Disassembly {
 
     /// Null if there is none.
     [[nodiscard]] const SassFunction* find(const QString& name) const;
+    /// The function, then those that it calls, directly or not, where they are functions of their own, as in linked
+    /// code.
+    [[nodiscard]] QList<const SassFunction*> withCallees(const SassFunction& caller) const;
     [[nodiscard]] qsizetype bytes() const;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/demangle.h"
 #include "core/ptx/body.h"
+#include "core/ptx/symbols.h"
 #include "core/ptx/tuner.h"
 
 #include <QRegularExpression>
@@ -21,9 +22,8 @@ QSet<QString> undefinedNames(const ptx::Module& module) {
     for (const ptx::Function& function : module.functions)
         if (function.body.isEmpty())
             names.insert(module.string(function.name));
-    for (const ptx::Function& function : module.functions)
-        if (!function.body.isEmpty())
-            names.remove(module.string(function.name));
+    for (const ptx::Definition& definition : ptx::definitionsOf(module))
+        names.remove(module.string(definition.name));
     names.removeIf([](const QString& name) { return isRuntimeFunction(name) || name.startsWith("__cuda_syscall"); });
     return names;
 }
@@ -67,7 +67,7 @@ Result<> checkExternals(const ptx::Module& module) {
     if (used.isEmpty())
         return {};
     return fail(ErrorKind::Rejected, fill("The code has unresolved externals: %1.", used.join("; ")),
-                "A launch links no other file. Define them in this one, or #include the file that does.");
+                "Link the files that define them (--link FILE, or Linked files in the build options).");
 }
 
 QStringList deviceVariablesOf(const ptx::Module& module) {

@@ -27,6 +27,11 @@ QStringList matchingFolders(const QString& base, const QString& pattern) {
     return folders;
 }
 
+QString ownDataFolder(const QProcessEnvironment& variables) {
+    const QString data = variables.value("XDG_DATA_HOME");
+    return (data.isEmpty() ? variables.value("HOME") + "/.local/share" : data) + "/warpdesk";
+}
+
 QStringList usualRoots(const QProcessEnvironment& variables, const QStringList& path) {
     const QString home = variables.value("HOME");
     QStringList roots{variables.value("CUDA_HOME"), variables.value("CUDA_PATH")};
@@ -45,9 +50,8 @@ QStringList usualRoots(const QProcessEnvironment& variables, const QStringList& 
     pythons.removeDuplicates();
     for (const QString& prefix : std::as_const(pythons))
         roots += QStringList{prefix} + matchingFolders(prefix, "lib/python3*/*-packages/nvidia/cu*");
-    const QString data = variables.value("XDG_DATA_HOME");
-    roots.append((data.isEmpty() ? home + "/.local/share" : data) + "/warpdesk/cuda");
-    return roots;
+    roots.append(ownDataFolder(variables) + "/cuda");
+    return roots + matchingFolders(ownDataFolder(variables), "toolkits/*");
 }
 
 QString findProgram(const char* name, const QStringList& folders) {
@@ -63,7 +67,7 @@ ToolSearch toolSearch(const QProcessEnvironment& variables, const QStringList& c
         configured + (variables.contains("WARPDESK_TOOLKITS") ? variables.value("WARPDESK_TOOLKITS").split(':')
                                                               : usualRoots(variables, path));
     roots.removeAll(QString());
-    return {roots, path};
+    return {roots, path, ownDataFolder(variables) + "/toolkits"};
 }
 
 Toolchain findToolchain(const ToolSearch& search) {
@@ -92,8 +96,10 @@ Toolchain findToolchain(const ToolSearch& search) {
         else
             toolchain.unusable.append(toolkit.error());
     }
-    std::ranges::stable_sort(toolchain.toolkits, std::greater(), [](const Toolkit& toolkit) {
-        return std::pair(!toolkit.nvcc.isEmpty(), toolkit.version);
+    const QString fetchedFolder = search.fetchedFolder.isEmpty() ? QString() : fileIdentity(search.fetchedFolder);
+    std::ranges::stable_sort(toolchain.toolkits, std::greater(), [&](const Toolkit& toolkit) {
+        const bool wasFetched = QFileInfo(toolkit.root).path() == fetchedFolder;
+        return std::tuple(!wasFetched, !toolkit.nvcc.isEmpty(), toolkit.version);
     });
 
     QStringList folders;

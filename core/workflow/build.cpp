@@ -61,8 +61,8 @@ void enforce(const Budgets& budgets, Build& build) {
 }
 
 std::optional<SourceLine> ownLine(const Build& build, const QList<SourceLine>& origin, int ptxLine) {
-    if (languageOf(build.file) != Language::Ptx)
-        return firstOwnLine(origin, build.sources);
+    if (auto own = firstOwnLine(origin, build.sources); own || languageOf(build.file) != Language::Ptx)
+        return own;
     return ptxLine > 0 ? std::optional(SourceLine{build.file, build.ptxLines.originalLine(ptxLine)}) : std::nullopt;
 }
 

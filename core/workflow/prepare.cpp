@@ -1,7 +1,10 @@
 #include "core/ptx/token_reader.h"
+#include "core/workflow/link_stage.h"
+#include "core/workflow/newer_ptx.h"
 #include "core/workflow/ptx_stages.h"
 #include "core/workflow/target_build.h"
 #include "core/workflow/targets.h"
+#include "core/workflow/triton_entry.h"
 
 namespace warpdesk {
 namespace {
@@ -45,9 +48,7 @@ QList<PreparedRequest::Target> targetsFor(const PreparedRequest& prepared, const
     return targets;
 }
 
-} // namespace
-
-PreparedRequest prepare(const BuildRequest& request, const Environment& environment) {
+PreparedRequest prepareAlone(const BuildRequest& request, const Environment& environment) {
     const BuildOptions& options = request.options;
     PreparedRequest prepared{request, languageOf(request.path), chosenToolkit(options, environment.toolchain)};
     if (prepared.language == Language::OpenCl)
@@ -64,6 +65,8 @@ PreparedRequest prepare(const BuildRequest& request, const Environment& environm
             stageSource({request.path, request.text}, prepared.flags.includeFolders, request.unsaved);
     else
         prepared.source = {request.path, compilableText(request.text)};
+    if (const auto newer = substituteToolkit(prepared, environment.toolchain))
+        prepared.toolkit = *newer;
     prepared.targets = targetsFor(prepared, environment);
     if (prepared.targets.isEmpty())
         prepared.problem = {ErrorKind::BadInput, "No platform is chosen.", "Tick x64, x86 or both."};
@@ -74,8 +77,28 @@ PreparedRequest prepare(const BuildRequest& request, const Environment& environm
     if (prepared.language != Language::Ptx && ptx::TokenReader(request.text).peek().text == ".version")
         prepared.problem = {ErrorKind::BadInput, "This is PTX, but the file's name does not say so.",
                             "Save it with the ending .ptx."};
+    if (isPythonFile(request.path))
+        prepared.problem = {
+            ErrorKind::BadInput, "Warpdesk does not build Python.",
+            "For a Triton kernel, run it once and open its folder in Triton's cache (~/.triton/cache)."};
     if (prepared.problem)
         prepared.targets = {{}};
+    return prepared;
+}
+
+} // namespace
+
+PreparedRequest prepare(const BuildRequest& request, const Environment& environment) {
+    if (request.options.linkedFiles.isEmpty())
+        return prepareAlone(request, environment);
+    BuildRequest relocatable = request;
+    Result<std::vector<PreparedRequest>> linked = prepareLinkedFiles(request, environment);
+    relocatable.options.compile.relocatable |= linked && !linked->empty();
+    PreparedRequest prepared = prepareAlone(relocatable, environment);
+    if (linked)
+        prepared.linked = std::move(*linked);
+    else
+        prepared.problem = linked.error();
     return prepared;
 }
 

@@ -90,11 +90,13 @@ void placeDiagnostics(Build& build) {
         if (diagnostic.ptxLine == 0)
             diagnostic.ptxLine = lineOfNamedEntry(diagnostic.message, entryLines);
         const QList<SourceLine> origin = sources.originOf(diagnostic.ptxLine);
-        if (const auto own = ownLine(build, origin, diagnostic.ptxLine)) {
+        // A slip in a PTX file is mended there, whatever that line came from.
+        const bool isPtx = languageOf(build.file) == Language::Ptx;
+        if (const auto own = ownLine(build, isPtx ? QList<SourceLine>() : origin, diagnostic.ptxLine)) {
             diagnostic.file = own->file;
             diagnostic.line = own->line;
         }
-        if (languageOf(build.file) == Language::Ptx && !origin.isEmpty() && diagnostic.severity == Severity::Error)
+        if (isPtx && !origin.isEmpty() && diagnostic.severity == Severity::Error)
             placed.append({Severity::Note, "that PTX came from this line", origin.first().file, origin.first().line});
     }
     build.diagnostics = placed;

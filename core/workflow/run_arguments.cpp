@@ -64,6 +64,14 @@ LaunchSpec defaultLaunch(const Kernel& kernel, const Signature& signature) {
     // device knows whether its kernel requires another.
     if (signature.dimensions == 2 && !kernel.openCl && !kernel.tuning.applied.threadBound())
         launch.block = Dim3{16, 16};
+    // Nothing says how many elements one of Triton's programs takes, so there is just one.
+    if (const auto& shape = kernel.compiledShape) {
+        launch.size.reset();
+        launch.grid = Dim3{shape->clusterBlocks};
+        launch.block = Dim3{shape->threads};
+        launch.cluster = shape->clusterBlocks > 1 ? launch.grid : std::nullopt;
+        launch.dynamicSharedBytes = shape->dynamicSharedBytes;
+    }
     return launch;
 }
 

@@ -67,8 +67,9 @@ private:
         if (kernel.openCl && launch_.dynamicSharedBytes != 0)
             return fail(ErrorKind::BadInput, "OpenCL has no dynamic shared memory.",
                         "Give the kernel a __local pointer, with an argument such as local:f32[256].");
-        if (!kernel.openCl)
-            WD_TRY(checkExternals(*built_.build->module));
+        // A linker has judged linked code, and knows of the device runtime too.
+        if (!kernel.openCl && (!built_.build->joined || built_.build->cubin.isEmpty()))
+            WD_TRY(checkExternals(built_.build->program()));
         const qsizetype count = kernel.openCl ? kernel.openCl->parameters.size() : kernel.parameters.size();
         const auto fits = [&](const Parameter& parameter, const Argument& argument) {
             return parameter.size == (argument.kind == Argument::Kind::Buffer ? addressSize(built_.build->platform) / 8
@@ -217,7 +218,8 @@ Run runBuild(const DeviceBuild& built, const LaunchSpec& launch, const BoundArgu
     Run run = runOf(built, context);
     if (!run.ok())
         return run;
-    if (const Result<> ran = BuildRunner(built, launch, bound, mode, context, run).runAll(); !ran)
+    const LaunchSpec shaped = withCompiledShape(launch, *built.build);
+    if (const Result<> ran = BuildRunner(built, shaped, bound, mode, context, run).runAll(); !ran)
         run.fail(ran.error());
     return run;
 }

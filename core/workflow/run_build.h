@@ -23,7 +23,9 @@ struct DeviceBuild {
 
 /// The kernel that `name` means, as in LaunchSpec::kernel.
 [[nodiscard]] Result<Kernel> kernelToLaunch(const Build& build, const QString& name);
-/// Null for OpenCL C.
+/// With the block, cluster and dynamic shared memory of its kernel's compiled shape, where it sets none of its own.
+[[nodiscard]] LaunchSpec withCompiledShape(LaunchSpec launch, const Build& build);
+/// In the build's `program`. Null for OpenCL C.
 [[nodiscard]] const ptx::Function* entryOf(const Build& build, const Kernel& kernel);
 
 /// What a launch's texts and files stand for. It serves every build whose kernel has the same signature.

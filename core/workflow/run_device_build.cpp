@@ -1,5 +1,7 @@
+#include "core/workflow/link_errors.h"
 #include "core/workflow/run_build.h"
 #include "core/workflow/targets.h"
+#include "core/workflow/triton_entry.h"
 
 #include <algorithm>
 
@@ -36,6 +38,10 @@ Build buildForEmulator(const PreparedRequest& prepared, const BuildContext& cont
         buildTarget(prepared, prepared.targets.first(), context, [&](const Build& sofar) { unassembled = sofar; });
     if (build.ok() || !unassembled || hasErrors(unassembled->diagnostics) || build.failure == ErrorKind::Stopped)
         return build;
+    // Files that do not fit together are no program for the emulator either.
+    if (build.joined && std::ranges::any_of(build.diagnostics, isLinkError))
+        return build;
+    noteCompiledShapes(*unassembled);
     unassembled->isFinished = true;
     unassembled->seconds = build.seconds;
     unassembled->log = build.log;

@@ -1,6 +1,9 @@
 #include "core/workflow/run_findings.h"
 
 #include "core/compile/source_names.h"
+#include "core/ptx/join.h"
+#include "core/workflow/link_stage.h"
+
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -9,21 +12,28 @@
 namespace warpdesk {
 namespace {
 
+/// Leads from a line of the PTX that was run, with any linked files joined to it, to the user's line.
 class PtxOrigins {
 public:
-    explicit PtxOrigins(const Build& build)
-        : build_(build),
-          sources_(build.module && languageOf(build.file) != Language::Ptx ? ptx::SourceMap(*build.module)
-                                                                           : ptx::SourceMap()) {}
+    explicit PtxOrigins(const Build& build) : parts_(linkedParts(build)), lines_(linkedModules(build)) {
+        for (const Build* part : std::as_const(parts_))
+            sources_.append(part->sources.isEmpty() ? ptx::SourceMap() : ptx::SourceMap(*part->module));
+    }
 
     /// The line is 0 where it is unknown.
     [[nodiscard]] SourceLine of(int ptxLine) const {
-        return ownLine(build_, sources_.originOf(ptxLine), ptxLine).value_or(SourceLine{build_.file});
+        const auto [index, line] = lines_.at(ptxLine);
+        const Build& part = *parts_[index];
+        return ownLine(part, sources_[index].originOf(line), line).value_or(SourceLine{part.file});
     }
 
+    /// 0 for a line of a linked file, whose PTX is not on show.
+    [[nodiscard]] int shownLine(int ptxLine) const { return lines_.at(ptxLine).module == 0 ? ptxLine : 0; }
+
 private:
-    const Build& build_;
-    ptx::SourceMap sources_;
+    QList<const Build*> parts_;
+    ptx::JoinedLines lines_;
+    QList<ptx::SourceMap> sources_;
 };
 
 void addCounters(const Counters& more, Counters& total) {
@@ -97,9 +107,15 @@ Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
         if (finding.count > 1)
             message += fill(" It happened %1 times.", finding.count);
         placed.append({finding.isWarning ? Severity::Warning : Severity::Error, message, own.file, own.line,
-                       finding.code, finding.hint, finding.ptxLine});
+                       finding.code, finding.hint, origins.shownLine(finding.ptxLine)});
         if (finding.otherPtxLine > 0)
-            placed.append({Severity::Note, finding.otherMessage, other.file, other.line, {}, {}, finding.otherPtxLine});
+            placed.append({Severity::Note,
+                           finding.otherMessage,
+                           other.file,
+                           other.line,
+                           {},
+                           {},
+                           origins.shownLine(finding.otherPtxLine)});
     }
     return placed;
 }

@@ -32,7 +32,7 @@ Result<GeometryPlan> GeometryPlan::make(const DeviceBuild& built, const LaunchSp
     WD_TRY(checkGrouping(launch));
     const ptx::Function* entry = entryOf(build, plan.kernel);
     if (entry != nullptr)
-        plan.rules = rulesOf(*build.module, *entry);
+        plan.rules = rulesOf(build.program(), *entry);
     if (!launch.size)
         return plan;
 
@@ -44,7 +44,7 @@ Result<GeometryPlan> GeometryPlan::make(const DeviceBuild& built, const LaunchSp
         return fail(ErrorKind::BadInput,
                     "The guard cannot tell which elements a thread takes, when it takes more than one.",
                     "Check the bounds in the kernel itself.");
-    plan.canGuard_ = hasOneEach && entry != nullptr && !whyNoGuard(*build.module, *entry);
+    plan.canGuard_ = hasOneEach && entry != nullptr && !whyNoGuard(build.program(), *entry);
     return plan;
 }
 

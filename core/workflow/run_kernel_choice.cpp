@@ -25,10 +25,22 @@ Result<Kernel> kernelToLaunch(const Build& build, const QString& name) {
                 fill("Name one (--kernel): %1%2", names.join("; "), symbols.size() > shown ? "; …" : "."));
 }
 
+LaunchSpec withCompiledShape(LaunchSpec launch, const Build& build) {
+    const auto shape = kernelToLaunch(build, launch.kernel).value_or(Kernel()).compiledShape;
+    if (!shape)
+        return launch;
+    launch.block = launch.block.value_or(Dim3{shape->threads});
+    if (shape->clusterBlocks > 1 && !launch.cluster)
+        launch.cluster = Dim3{shape->clusterBlocks};
+    if (launch.dynamicSharedBytes == 0)
+        launch.dynamicSharedBytes = shape->dynamicSharedBytes;
+    return launch;
+}
+
 const ptx::Function* entryOf(const Build& build, const Kernel& kernel) {
     if (build.module && !kernel.openCl)
-        for (const ptx::Function* entry : build.module->entries())
-            if (build.module->string(entry->name) == kernel.name)
+        for (const ptx::Function* entry : build.program().entries())
+            if (build.program().string(entry->name) == kernel.name)
                 return entry;
     return nullptr;
 }
@@ -38,7 +50,7 @@ Signature signatureOf(const Build& build, const Kernel& kernel) {
     if (kernel.openCl)
         return signatureOf(*kernel.openCl, source);
     const ptx::Function* entry = entryOf(build, kernel);
-    return entry == nullptr ? Signature() : signatureOf(*build.module, *entry, source);
+    return entry == nullptr ? Signature() : signatureOf(build.program(), *entry, source);
 }
 
 } // namespace warpdesk

@@ -4,6 +4,7 @@
 #include "core/device/load_verdict.h"
 #include "core/launch/entry_rules.h"
 #include "core/launch/guard.h"
+#include "core/workflow/link_stage.h"
 
 namespace warpdesk {
 namespace {
@@ -16,6 +17,13 @@ Result<bool> takesCubin(const DeviceBuild& built, const Environment& environment
     if (build.platform == Platform::X86)
         return fail(ErrorKind::Rejected, "This is 32-bit PTX, which current drivers do not load.",
                     "Run it on the emulator, or build for x64.");
+    if (build.joined) {
+        if (build.assembledFor && cubinRunsOn(*build.assembledFor, gpu.architecture))
+            return true;
+        return fail(ErrorKind::Rejected,
+                    fill("The code was linked for %1, which %2 does not run.", build.targetName(), built.device.id()),
+                    fill("Build for %1, or link with the driver (--assembler jit).", gpu.architecture));
+    }
     QList<Image> images{imageOf(*build.module)};
     // The JIT's own code is what that choice is about, and only the driver links relocatable code.
     if (!build.cubin.isEmpty() && options.assembler == Assembler::Ptxas && !options.compile.relocatable)
@@ -32,13 +40,16 @@ Result<bool> takesCubin(const DeviceBuild& built, const Environment& environment
     return verdict.via->kind == ImageKind::Cubin;
 }
 
-Result<QByteArray> assembleGuarded(const QByteArray& ptx, const DeviceBuild& built, const BuildContext& context,
-                                   Log& log) {
-    const PreparedRequest& prepared = built.prepared;
-    const Architecture architecture = *built.build->assembledFor;
+Result<QByteArray> guardedPtx(const ptx::Module& module, const Kernel& kernel, Dim3 size) {
+    return addGuard(module, *module.entries().at(static_cast<std::size_t>(module.entryNames().indexOf(kernel.name))),
+                    size);
+}
+
+Result<QByteArray> assembleGuarded(const DeviceBuild& built, const Kernel& kernel, Dim3 size,
+                                   const BuildContext& context, Log& log) {
+    const QByteArray ptx = WD_TRY(guardedPtx(*built.build->module, kernel, size));
     const Assembly assembly =
-        WD_TRY(assembleOnce(context.pipeline.assemblies, ptx, architecture, prepared.flags.ptxas, *prepared.toolkit,
-                            {prepared.request.options.limits(context.stop)}, log));
+        WD_TRY(assembleAndLink({ptx, built.prepared.flags.ptxas}, *built.build, built.prepared, context, log));
     if (!assembly.ok)
         return fail(ErrorKind::Rejected,
                     "ptxas refuses the kernel with its guard: " + assembly.diagnostics.value(0).message,
@@ -60,14 +71,15 @@ Result<LoadCall> programFor(const DeviceBuild& built, const Kernel& kernel, cons
         return call;
     }
 
-    const ptx::Module& module = *built.build->module;
-    call.image = guardedSize ? WD_TRY(addGuard(module, *entryOf(*built.build, kernel), *guardedSize)) : module.text;
+    const ptx::Module& module = built.build->program();
+    call.image = guardedSize ? WD_TRY(guardedPtx(module, kernel, *guardedSize)) : module.text;
     if (built.device.kind == RunDevice::Kind::Emulator)
         return call;
     call.jit = options.jit;
     call.variables = deviceVariablesOf(module);
     if (WD_TRY(takesCubin(built, context.environment)))
-        call.image = guardedSize ? WD_TRY(assembleGuarded(call.image, built, context, log)) : built.build->cubin;
+        call.image =
+            guardedSize ? WD_TRY(assembleGuarded(built, kernel, *guardedSize, context, log)) : built.build->cubin;
     return call;
 }
 

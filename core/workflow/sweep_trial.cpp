@@ -41,8 +41,9 @@ Error firstError(ErrorKind kind, const Diagnostics& diagnostics) {
                             : Error{kind, "It failed without a message."};
 }
 
-void takeBuild(Trial& trial, const DeviceBuild& built, const LaunchSpec& launch) {
+void takeBuild(Trial& trial, const DeviceBuild& built, const LaunchSpec& given) {
     const Build& build = *built.build;
+    const LaunchSpec launch = withCompiledShape(given, build);
     const auto kernel = build.ok() ? kernelToLaunch(build, launch.kernel)
                                    : tl::unexpected(firstError(*build.failure, build.diagnostics));
     if (!kernel) {
@@ -78,7 +79,8 @@ void takeRun(Trial& trial, const Run& run, const LaunchSpec& launch) {
     if (run.geometry)
         trial.block = run.geometry->block;
     if (run.geometry && trial.resources)
-        trial.occupancy = occupancyWith(run.geometry->block, *trial.resources, *run.build, launch);
+        trial.occupancy =
+            occupancyWith(run.geometry->block, *trial.resources, *run.build, withCompiledShape(launch, *run.build));
     if (run.ok())
         return;
     markFailed(trial, firstError(*run.failure, run.diagnostics));

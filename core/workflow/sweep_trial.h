@@ -6,7 +6,7 @@
 namespace warpdesk {
 
 /// Enters a build's verdict and figures. The occupancy is for the launch's block; without one, for the best block.
-void takeBuild(Trial& trial, const DeviceBuild& built, const LaunchSpec& launch);
+void takeBuild(Trial& trial, const DeviceBuild& built, const LaunchSpec& given);
 
 /// Enters a run's verdict and time, and the occupancy of the block that it had.
 void takeRun(Trial& trial, const Run& run, const LaunchSpec& launch);

@@ -2,18 +2,29 @@
 
 #include "core/arch/catalog.h"
 #include "core/base/files.h"
-#include "core/compile/explain.h"
+#include "core/base/parallel.h"
+#include "core/compile/explain_characters.h"
 #include "core/compile/opencl.h"
 #include "core/ptx/header.h"
+#include "core/ptx/join.h"
 #include "core/ptx/lint.h"
+#include "core/workflow/assembly_stage.h"
+#include "core/workflow/link_errors.h"
+#include "core/workflow/link_stage.h"
 #include "core/workflow/ptx_stages.h"
 #include "core/workflow/targets.h"
 #include "core/workflow/translation_stage.h"
+#include "core/workflow/triton_entry.h"
 
 #include <QElapsedTimer>
 
 namespace warpdesk {
 namespace {
+
+/// A linked file needs no kernel, and the driver's linker takes it as PTX.
+enum class FileRole { Main, Linked };
+
+Build buildLinkedFile(const PreparedRequest& prepared, PreparedRequest::Target target, const BuildContext& context);
 
 /// The stages for one target. Each returns an Error where no tool gave a verdict, and marks the build otherwise.
 class TargetBuilder {
@@ -23,7 +34,7 @@ public:
         : prepared_(prepared), options_(prepared.request.options), target_(target), context_(context),
           stage_{options_.limits(context.stop), options_.keepFolder}, flags_(prepared.flags), build_(build) {}
 
-    Result<> run(const FrontEndStage& frontEnd, const std::function<void(const Build&)>& onPtx) {
+    Result<> run(FileRole role, const FrontEndStage& frontEnd, const std::function<void(const Build&)>& onPtx) {
         if (prepared_.problem)
             return tl::unexpected(*prepared_.problem);
         if (prepared_.language == Language::OpenCl)
@@ -33,20 +44,26 @@ public:
             WD_TRY(takePtxFile());
         else
             flags_ = WD_TRY(frontEnd(build_));
+        explainSourceFindings();
         if (!build_.ok() || !tuneBuild(build_, options_.tuning))
             return {};
-        noteMissingKernels();
+        if (prepared_.language == Language::Ptx)
+            takeTritonEntry();
+        if (role == FileRole::Main)
+            noteMissingKernels();
         const bool willAssemble = options_.assembler == Assembler::Jit || !noteWhyNotAssembled();
         build_.diagnostics +=
             ptx::lintDirectives(*build_.module, {target_.architecture,
                                                  flags_.limitsRegisters() || options_.jit.maxRegisters, willAssemble});
         build_.diagnostics += ptx::lintInstructions(*build_.module, target_.architecture);
-        if (!willAssemble)
-            return {};
         placeDiagnostics(build_);
-        if (onPtx)
+        buildLinkedFiles();
+        if (onPtx && willAssemble && build_.ok())
             onPtx(build_);
-        return options_.assembler == Assembler::Jit ? assembleByDriver() : assembleByPtxas();
+        takeVerdictsOnLinkedFiles();
+        if (!willAssemble || !build_.ok() || (role == FileRole::Linked && options_.assembler == Assembler::Jit))
+            return {};
+        return assembleBuild(build_, flags_.ptxas, prepared_, context_);
     }
 
 private:
@@ -55,8 +72,91 @@ private:
             {.severity = Severity::Note, .message = message, .file = build_.file, .code = code, .hint = hint});
     }
 
+    void explainSourceFindings() {
+        hintAtLinking(build_.diagnostics);
+        for (qsizetype index = 0; index < build_.sourceTexts.size(); ++index)
+            explainCharacters(build_.diagnostics, build_.sources[index], build_.sourceTexts[index]);
+    }
+
+    /// Gives the build its joined PTX, unless a file has none or two define one name.
+    void buildLinkedFiles() {
+        if (prepared_.linked.empty())
+            return;
+        build_.linked.resize(std::ssize(prepared_.linked));
+        parallelFor(build_.linked.size(), [&, builds = build_.linked.data()](qsizetype index) {
+            builds[index] = std::make_shared<const Build>(
+                buildLinkedFile(prepared_.linked[static_cast<std::size_t>(index)], target_, context_));
+        });
+        for (const auto& linked : std::as_const(build_.linked)) {
+            build_.log += linked->log;
+            takeSourcesOf(*linked);
+            if (!linked->module)
+                build_.failure = linked->failure;
+        }
+        if (!build_.ok())
+            return;
+        build_.diagnostics += findDuplicateDefinitions(build_);
+        if (hasErrors(build_.diagnostics))
+            build_.failure = ErrorKind::Rejected;
+        else
+            build_.joined = ptx::parseShared(ptx::join(linkedModules(build_)));
+    }
+
+    void takeSourcesOf(const Build& linked) {
+        build_.watched += linked.watched;
+        build_.readsUnknownFiles |= linked.readsUnknownFiles;
+        for (qsizetype index = 0; index < linked.sources.size(); ++index) {
+            if (build_.sources.contains(linked.sources[index]))
+                continue;
+            build_.sources.append(linked.sources[index]);
+            build_.sourceTexts.append(linked.sourceTexts[index]);
+        }
+    }
+
+    /// These come after the PTX is handed out, since the emulator takes PTX that ptxas refuses.
+    void takeVerdictsOnLinkedFiles() {
+        for (const auto& linked : std::as_const(build_.linked)) {
+            for (const Diagnostic& finding : findingsOfLinkedFile(*linked))
+                if (!build_.diagnostics.contains(finding))
+                    build_.diagnostics.append(finding);
+            if (build_.ok())
+                build_.failure = linked->failure;
+        }
+    }
+
+    void takeTritonEntry() {
+        for (const QString& python : pythonSourcesOf(*build_.module)) {
+            build_.sources.append(python);
+            build_.sourceTexts.append(QByteArray());
+            build_.watched.append(fileIdentity(python));
+        }
+        const auto entry = readTritonEntry(build_.file);
+        if (!entry) {
+            build_.diagnostics.append(toDiagnostic(entry.error(), build_.file));
+            build_.diagnostics.last().severity = Severity::Warning;
+        }
+        if (!entry || !*entry)
+            return;
+        const TritonEntry& triton = **entry;
+        build_.watched.append(fileIdentity(triton.shape.file));
+        if (!triton.fusesMultiplies)
+            flags_.ptxas.append("--fmad=false");
+        for (Kernel& kernel : build_.kernels)
+            if (kernel.name == triton.kernel)
+                kernel.compiledShape = triton.shape;
+    }
+
+    void noteSubstituteToolkit() {
+        const auto usual = context_.environment.toolchain.select({});
+        if (options_.assembler == Assembler::Ptxas && options_.toolkit.isEmpty() && usual && prepared_.toolkit &&
+            prepared_.toolkit->root != usual->root)
+            note("newer-toolkit",
+                 fill("This PTX is newer than %1, so %2 assembles it.", usual->name(), prepared_.toolkit->name()));
+    }
+
     Result<> takePtxFile() {
         const ptx::Module& module = *prepared_.module;
+        noteSubstituteToolkit();
         build_.diagnostics += prepared_.savedTextWarnings;
         const bool hasHeader = module.header.exists();
         if (module.header.target && target_.platform == Platform::X64 && options_.platforms.contains(Platform::X86))
@@ -112,54 +212,6 @@ private:
         return true;
     }
 
-    Result<> assembleByPtxas() {
-        const Toolkit toolkit = WD_TRY(prepared_.toolkit);
-        if (!toolkit.supports(target_.architecture))
-            return tl::unexpected(unsupportedTarget(target_.architecture, toolkit));
-        const Assembly assembly = WD_TRY(assembleOnce(context_.pipeline.assemblies, build_.ptx(), target_.architecture,
-                                                      flags_.ptxas, toolkit, stage_, build_.log));
-        take(assembly, options_.ptxas.isEmpty() ? fill("ptxas %1", toolkit.release()) : options_.ptxas,
-             {*build_.module, target_.architecture, false, toolkit.newestPtx});
-        return {};
-    }
-
-    Result<> assembleByDriver() {
-        const CudaSurvey& cuda = context_.environment.cuda;
-        if (const auto problem = cuda.problem()) {
-            build_.fail({ErrorKind::Missing, "The driver's JIT is not available. " + problem->message,
-                         "ptxas needs no GPU and gives the same figures (--assembler ptxas)."});
-            build_.diagnostics.last().fix = Fix::UsePtxas;
-            return {};
-        }
-        const Gpu gpu = WD_TRY(cuda.gpu(options_.gpu));
-        const QByteArray ptx = build_.ptx();
-        const Assembly assembly = WD_TRY(context_.pipeline.assemblies.get(
-            QCborArray{digest(ptx), toCbor(options_.jit), toCbor(cuda.driver), gpu.uuid}, build_.log, [&](Log& log) {
-                return assembleWithDriver(ptx, options_.jit, options_.gpu, context_.deviceWorkers(), stage_.limits,
-                                          log);
-            }));
-        const Driver driver = cuda.driver.value_or(Driver());
-        take(assembly, fill("the JIT of driver %1", driver.version.value_or(driver.cuda)),
-             {*build_.module, gpu.architecture, true, driver.newestPtx(), options_.jit.target});
-        return {};
-    }
-
-    void take(Assembly assembly, const QString& assembler, const AssemblyAttempt& attempt) {
-        explain(assembly.diagnostics, attempt);
-        build_.diagnostics += assembly.diagnostics;
-        build_.jit = assembly.jit;
-        if (!assembly.ok) {
-            build_.failure = ErrorKind::Rejected;
-            return;
-        }
-        build_.assembledBy = assembler;
-        build_.assembledFor = attempt.architecture;
-        build_.cubin = assembly.cubin;
-        for (Kernel& kernel : build_.kernels)
-            if (assembly.kernels.contains(kernel.name))
-                kernel.resources = assembly.kernels[kernel.name];
-    }
-
     Result<> buildOnOpenClDevice() {
         const OpenClSurvey& openCl = context_.environment.openCl;
         if (options_.openClDevice >= openCl.devices.size())
@@ -172,6 +224,7 @@ private:
             WD_TRY(buildOpenCl(prepared_.openClSource, options_.compile, options_.openClDevice,
                                context_.deviceWorkers(), stage_.limits, build_.log));
         build_.diagnostics += program.diagnostics;
+        explainSourceFindings();
         if (!program.ok)
             build_.failure = ErrorKind::Rejected;
         if (!program.ptx.isEmpty())
@@ -203,6 +256,29 @@ void listSources(const PreparedRequest& prepared, Build& build) {
         build.sources.append(file.path);
         build.sourceTexts.append(file.text);
     }
+    for (const QString& path : linkedPaths(prepared.request))
+        build.watched.append(fileIdentity(path));
+}
+
+Build buildInRole(FileRole role, const FrontEndStage& frontEnd, const PreparedRequest& prepared,
+                  PreparedRequest::Target target, const BuildContext& context,
+                  const std::function<void(const Build&)>& onPtx) {
+    QElapsedTimer clock;
+    clock.start();
+    Build build{.file = prepared.request.path, .platform = target.platform};
+    listSources(prepared, build);
+    if (const Result<> ran = TargetBuilder(prepared, target, context, build).run(role, frontEnd, onPtx); !ran)
+        build.fail(ran.error());
+    noteCompiledShapes(build);
+    placeDiagnostics(build);
+    build.isFinished = true;
+    build.seconds = secondsOf(clock);
+    return build;
+}
+
+Build buildLinkedFile(const PreparedRequest& prepared, PreparedRequest::Target target, const BuildContext& context) {
+    const auto frontEnd = [&](Build& build) { return translateSource(prepared, target, context, build); };
+    return buildInRole(FileRole::Linked, frontEnd, prepared, target, context, {});
 }
 
 } // namespace
@@ -215,16 +291,7 @@ Build buildTarget(const PreparedRequest& prepared, PreparedRequest::Target targe
 
 Build buildTargetWith(const FrontEndStage& frontEnd, const PreparedRequest& prepared, PreparedRequest::Target target,
                       const BuildContext& context, const std::function<void(const Build&)>& onPtx) {
-    QElapsedTimer clock;
-    clock.start();
-    Build build{.file = prepared.request.path, .platform = target.platform};
-    listSources(prepared, build);
-    if (const Result<> ran = TargetBuilder(prepared, target, context, build).run(frontEnd, onPtx); !ran)
-        build.fail(ran.error());
-    placeDiagnostics(build);
-    build.isFinished = true;
-    build.seconds = secondsOf(clock);
-    return build;
+    return buildInRole(FileRole::Main, frontEnd, prepared, target, context, onPtx);
 }
 
 } // namespace warpdesk

@@ -62,7 +62,7 @@ private Q_SLOTS:
         QTest::newRow("non-ASCII comment")
             << QByteArray("// caf\xC3\xA9\n" + add) << "INVALID_PTX" << "non-ASCII" << "non-ascii" << 1;
         QTest::newRow("unresolved symbol")
-            << sample("unresolved.ptx") << "INVALID_PTX" << "_Z6helperv" << "unresolved-symbol" << 0;
+            << sample("unresolved.ptx") << "INVALID_PTX" << "_Z6helperv" << "unresolved-symbol" << 9;
         QTest::newRow("too much shared memory")
             << sample("too-much-shared.ptx") << "INVALID_PTX" << "too much shared" << "too-much-shared-memory" << 0;
     }

@@ -4,6 +4,7 @@
 #include "core/inspect/reference.h"
 #include "ui/editor/cuda_lexer.h"
 #include "ui/editor/preferences.h"
+#include "ui/editor/python_lexer.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
 #include "ui/workspace/inspection.h"
@@ -87,8 +88,11 @@ void CodeView::setSyntax(Syntax syntax) {
 void CodeView::restyle() {
     const Theme& colours = theme();
     const std::unique_ptr<QsciLexer> old(lexer());
-    setLexer(syntax_ == Syntax::Cuda ? new CudaLexer(this) : nullptr);
-    if (syntax_ != Syntax::Cuda) {
+    if (syntax_ == Syntax::Python)
+        setLexer(new PythonLexer(this));
+    else
+        setLexer(syntax_ == Syntax::Cuda ? new CudaLexer(this) : nullptr);
+    if (lexer() == nullptr) {
         setFont(editorFont());
         SendScintilla(SCI_STYLESETFORE, STYLE_DEFAULT, colours.text);
         setPaper(colours.base);
@@ -303,7 +307,7 @@ void CodeView::refreshViewport() {
 }
 
 void CodeView::colourViewport() {
-    if (syntax_ == Syntax::Cuda)
+    if (lexer() != nullptr)
         return;
     // Starting some way up is enough to get the state of a block comment right.
     constexpr int linesAbove = 100;

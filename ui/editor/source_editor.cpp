@@ -1,6 +1,7 @@
 #include "ui/editor/source_editor.h"
 
 #include "core/ptx/edit.h"
+#include "core/workflow/triton_entry.h"
 #include "ui/editor/edit_tracker.h"
 #include "ui/editor/preferences.h"
 #include "ui/editor/typing_aid.h"
@@ -13,6 +14,8 @@ namespace warpdesk {
 namespace {
 
 Syntax syntaxOf(const Document& document) {
+    if (isPythonFile(document.path()))
+        return Syntax::Python;
     return document.language() == Language::Ptx ? Syntax::Ptx : Syntax::Cuda;
 }
 
@@ -156,14 +159,21 @@ void SourceEditor::publishFocus() {
         return;
     }
     const SourceLine here{pathIn(*shown.build), cursorLine()};
-    workspace_.inspection.setFocus(
-        {Focus::Pane::Source, here, document_.language() == Language::Ptx ? shown->ptxLines.editedLine(here.line) : 0});
+    const bool isItsPtx = document_.language() == Language::Ptx && isThisFile(shown->file);
+    workspace_.inspection.setFocus({Focus::Pane::Source, here, isItsPtx ? shown->ptxLines.editedLine(here.line) : 0});
 }
 
 QList<int> SourceEditor::linesInFocus() const {
     const Focus& focus = workspace_.inspection.focus();
     const bool isHere = focus.from != Focus::Pane::Source && focus.source && isThisFile(focus.source->file);
-    return isHere ? QList{focus.source->line} : QList<int>();
+    if (isHere)
+        return {focus.source->line};
+    // The focus is on the line that this PTX came from.
+    const Snapshot shown = workspace_.builder.target().withPtx;
+    const bool isItsPtx = shown && document_.language() == Language::Ptx && isThisFile(shown->file);
+    return isItsPtx && focus.from != Focus::Pane::Source && focus.ptxLine > 0
+               ? QList{shown->ptxLines.originalLine(focus.ptxLine)}
+               : QList<int>();
 }
 
 } // namespace warpdesk

@@ -8,7 +8,7 @@
 
 namespace warpdesk {
 
-enum class Syntax { Cuda, Ptx, Sass };
+enum class Syntax { Cuda, Ptx, Sass, Python };
 
 enum class AssemblyStyle : char { Plain, Comment, Opcode, Directive, Register, Number, String, Label };
 

@@ -2,12 +2,14 @@
 
 #include "core/arch/catalog.h"
 #include "core/arch/hardware_limits.h"
+#include "core/workflow/run_build.h"
 #include "ui/panels/kernel_picker.h"
 #include "ui/panels/layouts.h"
 #include "ui/panels/occupancy_chart.h"
 #include "ui/theme/plain_text.h"
 #include "ui/workspace/launches.h"
 
+#include <QFileInfo>
 #include <QGridLayout>
 #include <QSpinBox>
 #include <QTabBar>
@@ -131,7 +133,8 @@ void OccupancyPanel::followKernel() {
         origin_->setText("Calculated. Build a CUDA kernel to start from its figures.");
         return;
     }
-    const LaunchSpec launch = workspace().launches->storedSpec().value_or(LaunchSpec());
+    const std::optional<LaunchSpec> stored = workspace().launches->storedSpec();
+    const LaunchSpec launch = withCompiledShape(stored.value_or(LaunchSpec{.kernel = kernel->name}), *good.build);
     const std::optional<Dim3> bound = launch.block ? launch.block : kernel->tuning.applied.threadBound();
     const qint64 sharedBytes =
         std::min<qint64>(kernel->resources->sharedBytes + launch.dynamicSharedBytes, sharedBytes_->maximum());
@@ -140,9 +143,11 @@ void OccupancyPanel::followKernel() {
         {bound ? static_cast<int>(std::min<qint64>(bound->volume(), maxThreadsPerBlock)) : Inputs().needs.threads,
          kernel->resources->registers, static_cast<int>(sharedBytes), kernel->resources->barriers}};
     origin_->setText(fill("Calculated from the figures of %1%2", good->assembledBy,
-                          launch.block ? " and the launch."
-                          : bound      ? "."
-                                       : ". Neither the kernel nor the launch sets a block."));
+                          kernel->compiledShape && !stored
+                              ? fill(" and Triton's %1.", QFileInfo(kernel->compiledShape->file).fileName())
+                          : launch.block ? " and the launch."
+                          : bound        ? "."
+                                         : ". Neither the kernel nor the launch sets a block."));
 
     // What the user entered outlasts a new build of the same kernel, unless the build changed that very figure.
     Inputs next = entered();

@@ -148,7 +148,7 @@ void PtxPanel::display(const Snapshot& snapshot, const std::shared_ptr<const Ptx
     showMessage({});
     view_->setBands(nullptr);
     view_->showListing(snapshot->file + '\n' + demangle(filter_.kernel), listing->text);
-    if (languageOf(snapshot->file) == Language::Cuda)
+    if (languageOf(snapshot->file) != Language::OpenCl && !snapshot->sources.isEmpty())
         view_->setBands([this, snapshot](int line) {
             const auto own = firstOwnLine(snapshot.sources->originOf(moduleLine(line)), snapshot->sources);
             return own ? std::optional(own->line) : std::nullopt;

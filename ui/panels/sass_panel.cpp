@@ -52,7 +52,7 @@ void SassPanel::refresh() {
         for (const SassFunction& function : sass->code.functions)
             functions.append(&function);
     } else if (const SassFunction* selected = inspection.selectedSass()) {
-        functions.append(selected);
+        functions = sass->code.withCallees(*selected);
     }
     showMessage(functions.isEmpty() ? whyEmpty() : QString());
     showStateOf(functions.isEmpty() ? Snapshot() : sass->of);
@@ -72,7 +72,7 @@ void SassPanel::display(const QList<const SassFunction*>& functions) {
     view_->setGauges(gaugesOf(listing_));
     view_->showListing(functions.isEmpty() ? QString() : shown_->of->file + '\n' + demangle(functions.first()->name),
                        listing_.text);
-    if (shown_ && languageOf(shown_->of->file) == Language::Cuda)
+    if (shown_ && !shown_->of->sources.isEmpty())
         view_->setBands([this](int line) {
             const auto source = sourceOf(line);
             return source ? std::optional(source->line) : std::nullopt;

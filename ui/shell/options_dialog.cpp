@@ -20,6 +20,7 @@ OptionsDialog::OptionsDialog(BuildOptions options, QWidget* parent)
     addLines("&Macros", "One on each line: TILE=32", compile.macros);
     addLines("&Include folders", "One on each line; the file's own is implied", compile.includeFolders);
     addLines("I&nstantiate", "One on each line: transpose<32>", compile.instantiations);
+    addLines("&Linked files", "One source or PTX file on each line: maths.cu", options_.linkedFiles);
     addChoice("&Standard", "C++%1", {11, 14, 17, 20}, compile.standard);
     addChoice("&Optimisation", "-O%1", {0, 1, 2, 3}, compile.optimization);
     addSwitches();

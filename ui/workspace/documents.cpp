@@ -64,6 +64,7 @@ Document* Documents::add(const QString& path, Document::Kind kind, const TextFil
     // The tools and targets carry over from the file in front; what concerns its code does not.
     BuildOptions options = current_ != nullptr ? current_->options() : BuildOptions();
     options.compile = {};
+    options.linkedFiles.clear();
     options.tuning = {};
     options.retarget = false;
     auto* document = new Document(path, kind, file, options);

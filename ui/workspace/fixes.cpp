@@ -19,9 +19,20 @@ Remedy headerRemedy(const QString& title, Document& document, const std::optiona
             }};
 }
 
+/// For a file whose options name an older toolkit or ptxas. Any other file gets the installed one unasked.
+std::optional<Remedy> installedToolkitRemedy(const QString& release, const Toolchain& toolchain, Builder& builder) {
+    for (const Toolkit& toolkit : toolchain.toolkits)
+        if (toString(toolkit.release()) == release)
+            return optionRemedy("Use " + toolkit.name(), builder, [root = toolkit.root](BuildOptions& options) {
+                options.toolkit = root;
+                options.ptxas.clear();
+            });
+    return std::nullopt;
+}
+
 } // namespace
 
-std::optional<Remedy> remedyFor(Fix fix, Workspace& workspace) {
+std::optional<Remedy> remedyFor(const Diagnostic& diagnostic, Workspace& workspace) {
     Builder& builder = workspace.builder;
     Document* document = builder.subject();
     const Snapshot latest = builder.target().latest;
@@ -32,8 +43,10 @@ std::optional<Remedy> remedyFor(Fix fix, Workspace& workspace) {
     const bool isPtx = document->language() == Language::Ptx;
     const bool byDriver = document->options().assembler == Assembler::Jit;
 
-    switch (fix) {
-    case Fix::None: break;
+    switch (diagnostic.fix) {
+    case Fix::None:
+    case Fix::LocateHeader: break;
+    case Fix::FetchToolkit: return installedToolkitRemedy(diagnostic.fixSubject, environment.toolchain, builder);
     case Fix::Instantiate:
         if (latest->templates.isEmpty())
             break;

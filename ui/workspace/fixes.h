@@ -11,6 +11,6 @@ struct Remedy {
 };
 
 /// Nothing where the fix does not apply to the subject, as a changed header does not to CUDA C++.
-[[nodiscard]] std::optional<Remedy> remedyFor(Fix fix, Workspace& workspace);
+[[nodiscard]] std::optional<Remedy> remedyFor(const Diagnostic& diagnostic, Workspace& workspace);
 
 } // namespace warpdesk

@@ -2,8 +2,7 @@
 
 #include "core/inspect/advisories.h"
 #include "core/inspect/sass_cache.h"
-
-#include <QDir>
+#include "core/workflow/sass_places.h"
 
 #include <algorithm>
 
@@ -22,17 +21,12 @@ SassState readSass(const Snapshot& of, const QString& only, const Toolchain& too
         return state;
     }
     state.code = *code;
+    placeSass(state.code, *of.build);
     // A PTX file is its own source.
-    const bool isPtx = languageOf(of->file) == Language::Ptx;
-    if (isPtx)
-        for (SassFunction& function : state.code.functions)
-            for (SassLine& line : function.lines)
-                if (const auto own = ownLine(*of.build, {}, line.ptxLine))
-                    line.origin = {{QDir::cleanPath(own->file), own->line}};
+    const QStringList ownFiles = of->sources + QStringList{of->file};
     for (const Kernel& kernel : of->kernels) {
         if (const SassFunction* function = state.code.find(kernel.name)) {
-            const SassFindings findings =
-                examine(*function, kernel.resources, of->module.get(), isPtx ? QStringList{of->file} : of->sources);
+            const SassFindings findings = examine(*function, kernel.resources, of->module.get(), ownFiles);
             state.spillLines.insert(kernel.name, findings.spillLines);
             for (const Diagnostic& advisory : findings.advisories)
                 if (!state.advisories.contains(advisory))
@@ -136,8 +130,9 @@ void Inspection::disassemble() {
         return;
     }
     const Kernel* kernel = kernelIn(good);
-    const QString only =
-        kernel != nullptr && !showsWholeModule_ && good->kernels.size() > fewKernels ? kernel->name : QString();
+    const QString only = kernel != nullptr && !showsWholeModule_ && !good->joined && good->kernels.size() > fewKernels
+                             ? kernel->name
+                             : QString();
     if (std::exchange(requested_, {good.build, only}) == requested_)
         return;
     job_.start([this, good, only, options = builder_.options(),

@@ -37,7 +37,7 @@ private Q_SLOTS:
         QTest::newRow("operand-mismatch") << kernel("mul.f32 %f0, %f1, 2;") << 6 << "2.0";
         QTest::newRow("target-too-high") << changed("8.0", "sm_90") << 2 << "the build is for sm_80";
         QTest::newRow("target-specific") << changed("8.0", "sm_90a") << 2 << "exactly that GPU";
-        QTest::newRow("unresolved-symbol") << sample("unresolved.ptx") << 0 << "helper()";
+        QTest::newRow("unresolved-symbol") << sample("unresolved.ptx") << 9 << "helper()";
         QTest::newRow("too-much-shared-memory") << sample("too-much-shared.ptx") << 5 << "even dynamic";
         QTest::newRow("too-much-shared-memory, but dynamic would do")
             << sample("too-much-shared.ptx").replace("1048576", "65536") << 5 << "reaches 163 KiB on sm_80";

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/ptx/module.h"
+
+namespace warpdesk::ptx {
+
+/// A function or variable that a module defines, rather than only declares.
+struct Definition {
+    Span name;
+    Linkage linkage = Linkage::Local;
+};
+
+[[nodiscard]] std::vector<Definition> definitionsOf(const Module& module);
+
+/// The line where the module defines that name, or 0.
+[[nodiscard]] int lineOfDefinition(const Module& module, const QString& name);
+/// The first line of a body or an initial value that holds that name, or 0.
+[[nodiscard]] int lineOfFirstUse(const Module& module, const QString& name);
+
+} // namespace warpdesk::ptx

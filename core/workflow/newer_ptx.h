@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/workflow/target_build.h"
+
+// What is done about PTX whose version is newer than the toolkit's.
+namespace warpdesk {
+
+/// The oldest installed toolkit that takes this version.
+[[nodiscard]] std::optional<Toolkit> installedToolkitFor(const Version& ptx, const Toolchain& toolchain);
+
+/// In place of the default toolkit, where that is too old for a PTX file and the options name no toolkit or ptxas.
+[[nodiscard]] std::optional<Toolkit> substituteToolkit(const PreparedRequest& prepared, const Toolchain& toolchain);
+
+/// Has the error that a toolkit refuses the build's PTX version name the release that takes it, and offer that.
+void offerNewerToolkit(Build& build, const Toolchain& toolchain);
+
+} // namespace warpdesk
