@@ -27,20 +27,13 @@ private Q_SLOTS:
         for (const char* program : {"cmake", "make", "ninja"})
             if (QStandardPaths::findExecutable(program).isEmpty())
                 QSKIP("cmake, make or ninja is not installed; packaging/setup --tests installs them.");
-        files_.write("my project/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
-project(scale LANGUAGES CUDA)
-add_library(scale STATIC "src dir/scale.cu")
-set_target_properties(scale PROPERTIES CUDA_STANDARD 20 CUDA_ARCHITECTURES "80;90a-real" POSITION_INDEPENDENT_CODE ON)
-target_include_directories(scale PRIVATE "include dir")
-target_include_directories(scale SYSTEM PRIVATE "third party")
-target_compile_definitions(scale PRIVATE TILE=48 "LABEL=\"a b\"")
-target_compile_options(scale PRIVATE -Wall --extended-lambda -maxrregcount=40 -Xcompiler=-fno-strict-aliasing))");
+        files_.write("my project/CMakeLists.txt", readFile(sourcePath("tests/data/projects/scale.cmake")).value());
         files_.write("my project/third party/offset.h", "constexpr int offset = 1000;\n");
         files_.write(
             "my project/include dir/lib/scale.cuh",
             "#include <offset.h>\ntemplate <int Tile> __global__ void scale(int* p) { *p = Tile + offset; }\n");
         files_.write("my project/src dir/scale.cu",
-                     "#include <lib/scale.cuh>\nstatic_assert(sizeof(LABEL) == 4 && __cplusplus == 202002);\n"
+                     "#include <lib/scale.cuh>\nstatic_assert(sizeof(LABEL) == 4 && __cplusplus == 201402);\n"
                      "void launch(int* p) { scale<TILE><<<1, 1>>>(p); }\n");
         files_.write("my project/plain.cu", "__global__ void k(long* p) { *p = __cplusplus; }\n");
         for (const auto& [folder, generator] : {std::pair{"by make", "Unix Makefiles"}, {"by ninja", "Ninja"}}) {

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.22)
+project(scale LANGUAGES CUDA)
+add_library(scale STATIC "src dir/scale.cu")
+set_target_properties(scale PROPERTIES CUDA_STANDARD 14 CUDA_ARCHITECTURES "80;90a-real" POSITION_INDEPENDENT_CODE ON)
+target_include_directories(scale PRIVATE "include dir")
+target_include_directories(scale SYSTEM PRIVATE "third party")
+target_compile_definitions(scale PRIVATE TILE=48 "LABEL=\"a b\"")
+target_compile_options(scale PRIVATE -Wall --extended-lambda -maxrregcount=40 -Xcompiler=-fno-strict-aliasing)
