@@ -1,7 +1,6 @@
 #include "core/project/compiler_flags.h"
 
 #include "core/arch/architecture.h"
-#include "core/base/command.h"
 #include "core/base/files.h"
 #include "core/project/command_words.h"
 #include "core/project/project_files.h"
@@ -146,7 +145,9 @@ private:
     void keep(const RecognizedFlag& flag) {
         const bool isLevel = flag.name == "-O";
         const QString word = flag.name + (isLevel || flag.value->isEmpty() ? "" : "=") + *flag.value;
-        if (!isPlainShellWord(word)) {
+        // nvcc passes values on to its tools, where anything but words could be read as a flag or by a shell.
+        static const QRegularExpression plainValues(R"(\A(\w[\w-]*(,\w[\w-]*)*)?\z)");
+        if (!flag.value->contains(plainValues)) {
             guard(word);
             return;
         }

@@ -119,7 +119,8 @@ RecognizedFlag lookUpFlag(const QString& word, Dialect dialect) {
     for (const QString& prefix : {word.section('=', 0, 0) + '=', joinedName.match(word).captured()}) {
         RecognizedFlag flag = table.value(prefix.section('=', 0, 0));
         if (flag.role != FlagRole::Unknown && !flag.value) {
-            flag.value = word.mid(prefix.size());
+            if (word.size() > prefix.size())
+                flag.value = word.sliced(prefix.size());
             return flag;
         }
     }

@@ -5,6 +5,7 @@
 #include "core/project/compiler_flags.h"
 #include "core/workflow/targets.h"
 
+#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace warpdesk {
@@ -60,6 +61,14 @@ void applyDatabaseFlag(const QString& flag, CompileOptions& compile, QStringList
         extraFlags.append(flag);
 }
 
+/// The project's toolkit need not be the chosen one. As a system folder, its headers come after that one's.
+void demoteToolkitFolders(QList<Setting>& settings) {
+    for (Setting& setting : settings)
+        if (setting.kind == Setting::Kind::Folder && setting.value != "/usr/include" &&
+            QFileInfo::exists(setting.value + "/crt/host_defines.h"))
+            setting.kind = Setting::Kind::SystemFolder;
+}
+
 /// "native" gives none, as the installed GPU is the default.
 QList<Architecture> architecturesNamed(const QString& target, const Result<Toolkit>& toolkit) {
     if (const auto architecture = Architecture::parse(target))
@@ -101,6 +110,7 @@ LayeredOptions withSettings(const BuildOptions& user, const FileSettings& settin
     const QStringList chosen = subjectsChosenIn(user);
     FileSettings left = settings;
     left.settings.removeIf([&](const Setting& setting) { return chosen.contains(subjectOfSetting(setting)); });
+    demoteToolkitFolders(left.settings);
 
     LayeredOptions layered{user, settings.notes};
     CompileOptions& compile = layered.options.compile;

@@ -62,7 +62,7 @@ private Q_SLOTS:
             "!-Xptxas=-o | !-Xptxas=out | !-Xcudafe=--gen_c_file_name=out");
         row("nvcc -forward-unknown-to-host-compiler -Wa,-a=out -wrapper w --new k.cu",
             "!-forward-unknown-to-host-compiler | !-Wa,-a=out | !-wrapper | !w | !--new");
-        row("nvcc '-maxrregcount=$(x)'", "!-maxrregcount=$(x)");
+        row("nvcc '-maxrregcount=$(x)' -diag-warn=1,--other", "!-maxrregcount=$(x) | !-diag-warn=1,--other");
         row("clang++-19 -DA=1,2 -isystem/s --cuda-gpu-arch=sm_80 --offload-arch=sm_90 --cuda-path=/c -std=gnu++2a "
             "-fgpu-rdc -ffp-contract=off -x cuda -c k.cu",
             "-DA=1,2 | -isystem /s | -arch=sm_80 | -arch=sm_90 | -std=c++20 | -rdc=true | -fmad=false | "
@@ -118,6 +118,15 @@ private Q_SLOTS:
         QCOMPARE(layered.compile.includeFolders, QStringList({"/mine", "/p"}));
         QCOMPARE(layered.compile.extraFlags, QStringList({"--maxrregcount", "64", "-isystem", "/s"}));
         QVERIFY(layered.compile.standard == 14 && layered.architectures == user.architectures);
+    }
+
+    void theChosenToolkitsHeadersComeBeforeTheProjects() {
+        const Files files;
+        files.write("cuda/crt/host_defines.h", "");
+        const FileSettings settings = settingsOfCommand("nvcc -Icuda -Iown", files.path());
+        const CompileOptions compile = withSettings({}, settings, realTools().toolchain).options.compile;
+        QCOMPARE(compile.includeFolders, QStringList{files.path("own")});
+        QCOMPARE(compile.extraFlags, QStringList({"-isystem", files.path("cuda")}));
     }
 
     void targetsFollowTheToolkit() {
