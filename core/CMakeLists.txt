@@ -5,7 +5,7 @@ add_library(warpdesk-overlay MODULE $<TARGET_OBJECTS:warpdesk-overlay-code>)
 target_link_options(warpdesk-overlay PRIVATE -fno-sanitize=all LINKER:--as-needed)
 set_target_properties(warpdesk-overlay PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpdesk)
 
-warpdesk_sources(sources base worker arch ptx toolchain device project compile inspect launch workflow)
+warpdesk_sources(sources base worker arch ptx toolchain device project compile compile/preview inspect launch workflow)
 add_library(warpdesk-core STATIC ${sources})
 target_link_libraries(warpdesk-core PUBLIC Qt6::Core tl::expected Threads::Threads)
 find_library(WARPDESK_LIBELF elf REQUIRED)
@@ -13,7 +13,7 @@ target_link_libraries(warpdesk-core PRIVATE ${WARPDESK_LIBELF})
 target_precompile_headers(warpdesk-core PRIVATE <QtCore> <tl/expected.hpp> <condition_variable> <stop_token> <thread>)
 set_source_files_properties(worker/worker_copy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS WARPDESK_HOST_LIBRARIES="${host_libraries}")
-warpdesk_embed(warpdesk-core tables prelude reference examples)
+warpdesk_embed(warpdesk-core tables prelude preview reference examples)
 
 warpdesk_sources(sources emulator emulator/program emulator/decode emulator/machine emulator/checks
                  emulator/instructions emulator/operations)

@@ -59,7 +59,7 @@ Result<Translation> translateWithClang(const SourceRequest& request, const Clang
                           ptxFeature(request.architecture)};
     const SourceNames names(request.source.path);
     arguments += request.flags.clang + preprocessorFlags(request) + WD_TRY(writePrelude(scratch));
-    arguments += names.fileMacroFlags() + QStringList{"-idirafter", overlay::copyFolder};
+    arguments += names.fileMacroFlags() + QStringList{"-idirafter", file_overlay::copyFolder};
     for (const QString& file : preIncludesOf(request))
         arguments += QStringList{"-include", file};
     if (!libdevice.isEmpty())

@@ -22,7 +22,7 @@ QString standInName(const QString& path) {
     struct stat status{};
     if (::stat(QFile::encodeName(file.exists() ? path : file.path()).constData(), &status) != 0)
         return {};
-    return fill("%1/%2-%3%4", overlay::standInFolder, status.st_dev, status.st_ino,
+    return fill("%1/%2-%3%4", file_overlay::standInFolder, status.st_dev, status.st_ino,
                 file.exists() ? QString() : '-' + file.fileName());
 }
 
@@ -42,7 +42,9 @@ QStringList tracedPaths(const QByteArray& trace) {
     }
     const QList<QStringList> all = byProcess.values();
     QStringList paths = all.isEmpty() ? QStringList() : std::ranges::max(all, {}, &QStringList::size);
-    const auto isCopy = [](const QString& path) { return path.startsWith(QLatin1String(overlay::copyFolder) + '/'); };
+    const auto isCopy = [](const QString& path) {
+        return path.startsWith(QLatin1String(file_overlay::copyFolder) + '/');
+    };
     if (const auto copy = std::ranges::find_if(paths, isCopy); copy != paths.end())
         paths.erase(paths.begin(), copy);
     paths.removeDuplicates();
@@ -54,7 +56,7 @@ class TraceReader {
 public:
     TraceReader(const OverlayRequest& request, const ScratchFolder& scratch)
         : request_(request), scratchPrefix_(scratch.path() + '/'),
-          linkPrefix_(scratch.filePath(overlay::sourceFolderLink) + '/'),
+          linkPrefix_(scratch.filePath(file_overlay::sourceFolderLink) + '/'),
           sourceFolder_(QFileInfo(request.sourcePath).absolutePath()), source_(fileIdentity(request.sourcePath)) {
         for (const QString& folder : request.libraryFolders)
             libraryPrefixes_.append(fileIdentity(folder) + '/');
@@ -142,9 +144,9 @@ Result<FilesRead> compileInPlace(const OverlayRequest& request, const ScratchFol
         WD_TRY(standIn(scratch, identity, compilableText(text)));
     TraceReader reader(request, scratch);
     for (QSet<QString> decoded;;) {
-        WD_TRY(scratch.write(overlay::traceFile, {}));
+        WD_TRY(scratch.write(file_overlay::traceFile, {}));
         WD_TRY(compile());
-        const FilesRead read = reader.read(readFile(scratch.filePath(overlay::traceFile)));
+        const FilesRead read = reader.read(readFile(scratch.filePath(file_overlay::traceFile)));
         const qsizetype decodedBefore = decoded.size();
         for (const FileRead& file : read.files) {
             if (decoded.contains(file.identity) || !needsDecoding(file, request.isForNvrtc))
@@ -160,10 +162,10 @@ Result<FilesRead> compileInPlace(const OverlayRequest& request, const ScratchFol
 Result<QMap<QString, QString>> preloadOverlay(const ScratchFolder& scratch, const SourceFile& source,
                                               const QString& copyName) {
     WD_TRY(scratch.write(copyName, source.text));
-    WD_TRY(scratch.link(overlay::sourceFolderLink, QFileInfo(source.path).absolutePath()));
+    WD_TRY(scratch.link(file_overlay::sourceFolderLink, QFileInfo(source.path).absolutePath()));
     // A header that includes the source must meet the same file, for "#pragma once" to hold.
     if (const QString name = standInName(fileIdentity(source.path)); !name.isEmpty()) {
-        QDir(scratch.path()).mkdir(overlay::standInFolder);
+        QDir(scratch.path()).mkdir(file_overlay::standInFolder);
         WD_TRY(scratch.link(name, scratch.filePath(copyName)));
     }
     const QString library = QCoreApplication::applicationDirPath() + "/../lib/warpdesk/libwarpdesk-overlay.so";
@@ -172,7 +174,7 @@ Result<QMap<QString, QString>> preloadOverlay(const ScratchFolder& scratch, cons
     // LD_PRELOAD is split at spaces and colons, which the library's own path may hold.
     WD_TRY(scratch.link("warpdesk-overlay.so", library));
     return QMap<QString, QString>{{"LD_PRELOAD", "./warpdesk-overlay.so " + qEnvironmentVariable("LD_PRELOAD")},
-                                  {overlay::rootVariable, scratch.path()}};
+                                  {file_overlay::rootVariable, scratch.path()}};
 }
 
 } // namespace warpdesk

@@ -57,6 +57,12 @@ Result<Translation> finishTranslation(const QString& tool, const CompilerRun& ru
     translation.diagnostics.removeIf([](const Diagnostic& diagnostic) {
         return diagnostic.severity == Severity::Warning && diagnostic.message.startsWith("#pragma once in main file");
     });
+    if (!run.ptx.isEmpty() && !run.read.isComplete && run.read.files.isEmpty())
+        translation.diagnostics.append(
+            {.severity = Severity::Warning,
+             .message = "The compiler ran without Warpdesk's overlay, so it read headers as they are saved.",
+             .code = "no-overlay",
+             .hint = "Use a dynamically linked host compiler, and keep lib/warpdesk beside Warpdesk's bin folder."});
     names.restore(translation.diagnostics);
     entry.output = names.restorePaths(entry.output);
     if (run.result.exitCode == 0 && !run.ptx.isEmpty())

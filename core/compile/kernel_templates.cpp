@@ -1,8 +1,8 @@
 #include "core/compile/kernel_templates.h"
 
 #include "core/base/format.h"
+#include "core/compile/cpp_tokens.h"
 #include "core/compile/source_file.h"
-#include "core/compile/source_outline.h"
 #include "core/ptx/lexer.h"
 
 #include <algorithm>
@@ -13,21 +13,21 @@ namespace {
 QString exampleArguments(const AngleList& parameters) {
     QStringList arguments;
     for (const TokenRun parameter : parameters.required) {
-        const auto has = [&](SourceOutline::Token word) { return std::ranges::count(parameter, word) > 0; };
+        const auto has = [&](CppToken word) { return std::ranges::count(parameter, word) > 0; };
         arguments.append(has("typename") || has("class") ? "float" : has("bool") ? "true" : "32");
     }
     return arguments.join(", ");
 }
 
 /// The name in a kernel's head, which `tokens` start with. Empty for anything else.
-SourceOutline::Token kernelNameIn(TokenRun tokens) {
+CppToken kernelNameIn(TokenRun tokens) {
     bool isKernel = false;
     int depth = 0;
     for (std::size_t at = 0; at < tokens.size() && tokens[at] != "{" && tokens[at] != ";"; ++at) {
         isKernel = isKernel || tokens[at] == "__global__";
         // Before the parameters, only attributes such as __launch_bounds__ have brackets.
         if (tokens[at] == "(" && depth++ == 0 && at > 0 && !tokens[at - 1].ends_with("__"))
-            return isKernel && isIdentifier(tokens[at - 1]) ? tokens[at - 1] : SourceOutline::Token();
+            return isKernel && isIdentifier(tokens[at - 1]) ? tokens[at - 1] : CppToken();
         depth -= tokens[at] == ")" ? 1 : 0;
     }
     return {};
@@ -40,8 +40,7 @@ QList<KernelTemplate> findKernelTemplates(const QStringList& paths, const QList<
     QList<KernelTemplate> templates;
     for (qsizetype index = 0; index < texts.size(); ++index) {
         const SourceFile file{paths[index], texts[index]};
-        // Not the outline, which loses its way where both arms of an #if open a brace.
-        const std::vector<SourceOutline::Token> tokens = cppTokens(file.text);
+        const std::vector<CppToken> tokens = cppTokens(file.text);
         ptx::LineCounter lines(file.text);
         for (std::size_t at = 0; at < tokens.size(); ++at) {
             if (tokens[at] != "template")
@@ -49,9 +48,8 @@ QList<KernelTemplate> findKernelTemplates(const QStringList& paths, const QList<
             const TokenRun head = TokenRun(tokens).subspan(at, std::min(longestHead, tokens.size() - at));
             const AngleList parameters = angleListIn(head);
             // A specialisation has only "template", "<" and ">".
-            const SourceOutline::Token name = parameters.tokens.size() > 3
-                                                  ? kernelNameIn(head.subspan(parameters.tokens.size()))
-                                                  : SourceOutline::Token();
+            const CppToken name =
+                parameters.tokens.size() > 3 ? kernelNameIn(head.subspan(parameters.tokens.size())) : CppToken();
             if (name.empty())
                 continue;
             templates.append({tokenText(name),

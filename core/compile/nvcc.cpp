@@ -1,9 +1,12 @@
 #include "core/compile/nvcc.h"
 
+#include "core/base/files.h"
 #include "core/base/stage_cache.h"
 #include "core/compile/source_names.h"
 #include "core/overlay/layout.h"
 #include "core/toolchain/nvcc_shell.h"
+
+#include <QDir>
 
 namespace warpdesk {
 namespace {
@@ -51,6 +54,11 @@ Result<Translation> runNvcc(const SourceRequest& request, const Toolkit& toolkit
 
 } // namespace
 
+Result<ScratchFolder> scratchForNvcc() {
+    return isSafeForNvcc(fileIdentity(QDir::tempPath())) ? ScratchFolder::create({}, "warpdesk-nvcc")
+                                                         : ScratchFolder::createInTmp("warpdesk-nvcc");
+}
+
 Result<Command> nvccCommand(const SourceRequest& request, const Toolkit& toolkit, const ScratchFolder& scratch) {
     // nvcc hands its arguments to a shell, so it only ever sees names that we chose.
     QStringList arguments{"-ptx", "-x", "cu", "-arch=" + toString(request.architecture), "-Wno-deprecated-gpu-targets"};
@@ -62,7 +70,7 @@ Result<Command> nvccCommand(const SourceRequest& request, const Toolkit& toolkit
 
     const SourceNames names(request.source.path);
     WD_TRY(scratch.write("warpdesk-flags.rsp", responseFile(preprocessorFlags(request) + names.fileMacroFlags() +
-                                                            QStringList{"-idirafter", overlay::copyFolder})));
+                                                            QStringList{"-idirafter", file_overlay::copyFolder})));
     arguments.append("-Xcompiler=@warpdesk-flags.rsp");
     // Those in the response file would come before cuda_runtime.h.
     if (const QStringList files = preIncludesOf(request); !files.isEmpty()) {
@@ -98,7 +106,7 @@ Result<Translation> translateWithNvcc(const SourceRequest& request, const Toolki
     if (isSafeForNvcc(scratch.path()))
         return runNvcc(request, toolkit, scratch, stage, log);
 
-    const ScratchFolder detour = WD_TRY(ScratchFolder::createInTmp("warpdesk-nvcc"));
+    const ScratchFolder detour = WD_TRY(scratchForNvcc());
     Result<Translation> translation = runNvcc(request, toolkit, detour, stage, log);
     if (translation && !stage.keepFolder.isEmpty()) {
         WD_TRY(detour.copyInto(scratch));

@@ -7,6 +7,9 @@ namespace warpdesk {
 /// The PTX that nvccCommand() asks for, in its scratch folder.
 constexpr const char* nvccOutput = "warpdesk.ptx";
 
+/// A folder whose path nvcc may hand to a shell, as TMPDIR need not be.
+[[nodiscard]] Result<ScratchFolder> scratchForNvcc();
+
 /// Writes what nvcc needs into `scratch`, whose path must be safe for nvcc, and returns the command that turns the
 /// source into PTX there. It is to be run through compileInPlace().
 [[nodiscard]] Result<Command> nvccCommand(const SourceRequest& request, const Toolkit& toolkit,

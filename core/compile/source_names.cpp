@@ -16,7 +16,7 @@ namespace {
 constexpr const char* instantiationsFile = "warpdesk-instantiations";
 
 QString copyPrefix() {
-    return QLatin1String(overlay::copyFolder) + '/';
+    return QLatin1String(file_overlay::copyFolder) + '/';
 }
 
 /// Without "..", unless that would lead elsewhere because of a link.

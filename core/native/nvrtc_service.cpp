@@ -116,8 +116,8 @@ Result<NvrtcCall::Reply> NvrtcService::compile(const NvrtcCall& call) {
     FilesRead read = WD_TRY(compileInPlace(call.overlay, scratch, [&]() -> Result<> {
         if (reply)
             dropPrecompiledHeader(key);
-        qputenv(overlay::rootVariable, QFile::encodeName(scratch.path()));
-        const auto turnOff = qScopeGuard([] { qunsetenv(overlay::rootVariable); });
+        qputenv(file_overlay::rootVariable, QFile::encodeName(scratch.path()));
+        const auto turnOff = qScopeGuard([] { qunsetenv(file_overlay::rootVariable); });
         reply = WD_TRY(runNvrtc(call));
         return {};
     }));

@@ -2,7 +2,7 @@
 
 // What the overlay and the core agree on. The overlay is a small library, loaded into a compiler, that lets it read
 // the user's files where they are: it swaps in the few texts that are not on disk, and notes each file that is opened.
-namespace warpdesk::overlay {
+namespace warpdesk::file_overlay {
 
 /// Holds the absolute path of a folder with the entries below. The overlay does nothing while it is unset.
 constexpr const char* rootVariable = "WARPDESK_OVERLAY";
@@ -17,4 +17,4 @@ constexpr const char* standInFolder = "warpdesk-stand-ins";
 /// Gets a record for each attempt to read a file: the process id, a space, the path and a NUL.
 constexpr const char* traceFile = "warpdesk-trace";
 
-} // namespace warpdesk::overlay
+} // namespace warpdesk::file_overlay

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace warpdesk::overlay {
+namespace warpdesk::file_overlay {
 namespace {
 
 class PathBuffer {
@@ -140,9 +140,9 @@ int lookAt(const char* path, void* status) {
 }
 
 } // namespace
-} // namespace warpdesk::overlay
+} // namespace warpdesk::file_overlay
 
-using namespace warpdesk::overlay;
+using namespace warpdesk::file_overlay;
 
 extern "C" {
 

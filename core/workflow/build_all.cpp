@@ -2,8 +2,11 @@
 
 #include "core/base/parallel.h"
 
-#include <condition_variable>
+#include <QThread>
+
 #include <thread>
+
+#include <unistd.h>
 
 namespace warpdesk {
 
@@ -27,12 +30,41 @@ QList<Build> buildAll(const QList<BuildRequest>& requests, const BuildContext& c
 }
 
 void buildLive(const PreparedRequest& prepared, const BuildContext& context, const BuildObserver& observer,
-               const EditFocus&) {
+               const EditFocus& focus) {
     std::mutex mutex;
-    parallelFor(prepared.targets.size(), [&](qsizetype index) {
-        const auto report = [&](const Build& build) {
+    bool previewIsShown = false;
+    bool firstIsFinished = false;
+    QString whyNoPreview = "nvcc's result came first.";
+
+    std::jthread previewer;
+    if (wantsPreview(prepared))
+        previewer = std::jthread([&](std::stop_token stop) {
+            // With no core to spare, this leaves the preview under a tenth of one. It holds for the thread's tools too.
+            if (prepared.targets.size() >= QThread::idealThreadCount())
+                std::ignore = ::nice(11);
+            const Result<Build> build = buildPreview(prepared, focus, {context.environment, context.pipeline, stop});
             const std::scoped_lock lock(mutex);
-            observer(index, build);
+            previewIsShown = build && !firstIsFinished;
+            if (previewIsShown)
+                observer(0, *build);
+            else if (!build)
+                whyNoPreview = build.error().message;
+        });
+
+    parallelFor(prepared.targets.size(), [&](qsizetype index) {
+        const auto report = [&](Build build) {
+            const std::scoped_lock lock(mutex);
+            if (index == 0)
+                rememberKernels(build, context.pipeline);
+            if (index == 0 && build.isFinished) {
+                firstIsFinished = true;
+                previewer.request_stop();
+                if (previewer.joinable() && !previewIsShown)
+                    build.log.append({.title = "Preview", .output = "There was no preview. " + whyNoPreview});
+            }
+            // A preview tells more than nvcc's PTX without figures.
+            if (build.isFinished || index != 0 || !previewIsShown)
+                observer(index, build);
         };
         report(buildTarget(prepared, prepared.targets[index], context, report));
     });

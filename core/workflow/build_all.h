@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workflow/target_build.h"
+#include "core/workflow/preview.h"
 
 namespace warpdesk {
 
@@ -10,15 +10,9 @@ namespace warpdesk {
 /// Takes each state of the build for `prepared.targets[index]`. Calls never overlap, but come from any thread.
 using BuildObserver = std::function<void(qsizetype index, const Build& build)>;
 
-/// Where the user is at work, which decides the kernel that is previewed.
-struct EditFocus {
-    QString file;
-    int line = 0;
-    QString kernel; ///< The symbol of the selected one; may be empty.
-};
-
 /// Builds for someone who is waiting. Where nvcc has the last word, a preview of one kernel is built beside it for the
-/// first target, and shown if it succeeds and is first. A preview never follows nvcc's result.
+/// first target, and shown if it succeeds and is first. A preview never follows nvcc's result, whose
+/// log says why there was none.
 void buildLive(const PreparedRequest& prepared, const BuildContext& context, const BuildObserver& observer,
                const EditFocus& focus = {});
 

@@ -14,6 +14,8 @@ public:
     [[nodiscard]] Result<bool> supply(Diagnostics& diagnostics, ToolFlags& flags);
     /// Where each supplied header came from.
     [[nodiscard]] const Diagnostics& notes() const { return notes_; }
+    /// The build scripts that flags were taken from.
+    [[nodiscard]] const QStringList& watched() const { return watched_; }
 
 private:
     void adopt(QStringList found);
@@ -22,6 +24,7 @@ private:
     std::stop_token stop_;
     CompileOptions options_;
     QStringList supplied_;
+    QStringList watched_;
     Diagnostics notes_;
 };
 

@@ -12,7 +12,7 @@ Pipeline::~Pipeline() = default;
 void Pipeline::forgetBuilds() {
     translations.clear();
     assemblies.clear();
-    previews->clear();
+    previews->forgetSources();
 }
 
 } // namespace warpdesk

@@ -71,6 +71,7 @@ Result<ToolFlags> translateSource(const PreparedRequest& prepared, PreparedReque
     while (choice.compiler == Compiler::Nvcc && WD_TRY(missing.supply(translation.diagnostics, request.flags)))
         translation = WD_TRY(translateOnce(request, choice.compiler, prepared, context, build));
     build.diagnostics += missing.notes();
+    build.watched += missing.watched();
     takeTranslation(translation, build);
     return request.flags;
 }

@@ -1,11 +1,12 @@
 # Run by hand, never by CTest: docs/benchmarks.md has the commands. Each exits with 1 when it misses its target.
-foreach(name IN ITEMS edit_loop ptx_open sweep link)
+foreach(name IN ITEMS edit_loop real_files ptx_open sweep link)
   string(REPLACE _ - program ${name}-benchmark)
   add_executable(${program} ${name}.cpp)
   target_compile_options(${program} PRIVATE -O2)
   target_link_libraries(${program} PRIVATE warpdesk-test-support)
 endforeach()
 add_dependencies(edit-loop-benchmark warpdesk-worker)
+add_dependencies(real-files-benchmark warpdesk-worker)
 add_dependencies(link-benchmark warpdesk-worker)
 add_dependencies(sweep-benchmark warpdesk-worker)
 

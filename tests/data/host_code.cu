@@ -1,4 +1,4 @@
-// Device code among host code of many kinds, for the preview that leaves the host code out.
+// Device code among host code of many kinds, for the preview, which leaves the host code out.
 #include <cfloat>
 #include <chrono>
 #include <cstdint>

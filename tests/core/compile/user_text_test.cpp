@@ -147,7 +147,7 @@ __global__ void k(int* p) { *p = f() + PAIR::value + sizeof(TEXT) + TWICE(FROM_C
         QVERIFY(build.kernels.value(0).resources);
         QCOMPARE(build.diagnostics.value(0).file, header);
         QCOMPARE(build.diagnostics.value(0).line, 1);
-        QCOMPARE(build.sources, QStringList({source, header}));
+        QCOMPARE(build.sources, QStringList({source, header, files.path(odd + "include/computed.h")}));
         QVERIFY(!build.ptx().contains("warpdesk-source"));
         QVERIFY(!ptx::SourceMap(*build.module).ptxLinesOf({source, 4}).isEmpty());
     }

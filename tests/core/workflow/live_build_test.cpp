@@ -18,20 +18,10 @@ class LiveBuildTest : public QObject {
         return environment;
     }
 
-    /// nvcc never answers here, so the preview is always first. Seeing it stops the build.
-    Build previewOf(BuildRequest request) {
-        const Child nvcc("hang");
-        const Environment environment = withNvcc(nvcc.program());
-        request.options.timeoutSeconds = 30;
-        std::stop_source stop;
-        Build preview;
-        buildLive(prepare(request, environment), {environment, pipeline_, stop.get_token(), true},
-                  [&](qsizetype, const Build& build) {
-                      if (build.isPreview)
-                          preview = build;
-                      stop.request_stop();
-                  });
-        return preview;
+    /// What the window gets with NVRTC pinned.
+    Build byNvrtc(BuildRequest request) {
+        request.options.compiler = Compiler::Nvrtc;
+        return statesOf(request).last();
     }
 
     QList<Build> statesOf(const BuildRequest& request) {
@@ -44,22 +34,22 @@ class LiveBuildTest : public QObject {
     Pipeline pipeline_;
 
 private Q_SLOTS:
-    void previewFollowsAHeaderSavedOrNot() {
+    void compilersFollowAHeaderSavedOrNot() {
         const Files files;
         const QString header = files.write("inner.h", "#define VALUE 1111\n");
         files.write("outer.h", "#include \"inner.h\"\n");
         const QByteArray text = "#include \"outer.h\"\n__global__ void k(int* p) { *p = VALUE; }\n";
         const QString path = files.path("k.cu");
-        const Build first = previewOf(requestFor(path, text));
+        const Build first = byNvrtc(requestFor(path, text));
         QCOMPARE(first.compiler, Compiler::Nvrtc);
         QVERIFY(first.kernels.value(0).resources);
         WD_VERIFY_CONTAINS(first.ptx(), "1111");
 
         const BuildRequest unsaved = requestFor(path, text, {{header, "#define VALUE 2222\n"}});
-        WD_VERIFY_CONTAINS(previewOf(unsaved).ptx(), "2222");
+        WD_VERIFY_CONTAINS(byNvrtc(unsaved).ptx(), "2222");
         WD_VERIFY_CONTAINS(statesOf(unsaved).last().ptx(), "2222");
         files.write("inner.h", "#define VALUE 3333\n");
-        WD_VERIFY_CONTAINS(previewOf(requestFor(path, text)).ptx(), "3333");
+        WD_VERIFY_CONTAINS(byNvrtc(requestFor(path, text)).ptx(), "3333");
         WD_VERIFY_CONTAINS(statesOf(requestFor(path, text)).last().ptx(), "3333");
     }
 
@@ -69,7 +59,7 @@ private Q_SLOTS:
             files.path("k.cu"), "#define H \"h.h\"\n#include H\n__global__ void k(int* p) { *p = VALUE; }\n");
         for (const QByteArray value : {"1111", "2222"}) {
             files.write("h.h", "#define VALUE " + value);
-            WD_VERIFY_CONTAINS(previewOf(request).ptx(), value);
+            WD_VERIFY_CONTAINS(byNvrtc(request).ptx(), value);
         }
     }
 
@@ -80,7 +70,7 @@ private Q_SLOTS:
         for (const QByteArray prefix : {"", "// One\r\n#if 1\r\n#include <cuda_fp16.h> /* two\r\n*/\r\n#endif\r\n"}) {
             const int line = static_cast<int>(prefix.count('\n')) + 2;
             for (const int edit : {1, 2}) {
-                const Build build = previewOf(requestFor(
+                const Build build = byNvrtc(requestFor(
                     files.path("k.cu"),
                     prefix +
                         fill("#define EDIT %1\n__global__ void k(int* p) { int unused; *p = EDIT * 1000 + __LINE__; }",
@@ -97,13 +87,13 @@ private Q_SLOTS:
         }
     }
 
-    void previewGivesTheFileMacroTheUsersPaths() {
+    void precompiledHeaderGivesTheFileMacroTheUsersPaths() {
         const Files files;
         const QString header = files.write("size.h", "constexpr int header = sizeof(__FILE__);\n");
         const QString path = files.path("kernel.cu");
-        const Build preview = previewOf(requestFor(
+        const Build build = byNvrtc(requestFor(
             path, "#include \"size.h\"\n__global__ void k(int* p) { *p = 1000 * header + sizeof(__FILE__); }\n"));
-        WD_VERIFY_CONTAINS(preview.ptx(), QByteArray::number(1000 * (header.size() + 1) + path.size() + 1));
+        WD_VERIFY_CONTAINS(build.ptx(), QByteArray::number(1000 * (header.size() + 1) + path.size() + 1));
     }
 
     void nvccHasTheLastWord() {
@@ -114,12 +104,34 @@ private Q_SLOTS:
         QCOMPARE(states.last().compiler, Compiler::Nvcc);
     }
 
-    void complaintsOfNvrtcAreNeverShown() {
-        const QList<Build> states =
-            statesOf(requestFor("/k.cu", "#include <climits>\n__global__ void k(int* p) { *p = PATH_MAX; }"));
+    void aPreviewComesBeforeASlowNvcc() {
+        const Files files;
+        const QString gate = files.path("gate");
+        // The preview asks nvcc only for its plan.
+        const Environment environment = withNvcc(files.writeScript(
+            "nvcc",
+            fill(R"(case "$*" in *--dryrun*) ;; *) until [ -e '%1' ]; do sleep 0.05; done;; esac; exec '%2' "$@")",
+                 gate, realToolkit().nvcc)));
+        QList<Build> states;
+        buildLive(prepare(requestFor("/k.cu", "__global__ void first() {}\n__global__ void second() {}"), environment),
+                  {environment, pipeline_, {}, true},
+                  [&](qsizetype, const Build& build) {
+                      states.append(build);
+                      files.write("gate", {});
+                  },
+                  {"/k.cu", 2});
         QCOMPARE(states.size(), 2);
-        for (const Build& state : states)
-            QVERIFY2(!state.isPreview && state.diagnostics.isEmpty(), describe(state.diagnostics));
+        QVERIFY(states[0].isPreview && states[0].isFinished && states[0].kernels.value(0).resources);
+        QCOMPARE(states[0].kernelNames(), QStringList{"_Z6secondv"});
+        QVERIFY(!states[1].isPreview && states[1].kernels.size() == 2 && states[1].log.last().title == "ptxas");
+    }
+
+    void theLogSaysWhyThereWasNoPreview() {
+        const QList<Build> states = statesOf(requestFor("/k.cu", "__global__ void k(int* p) { *p = unknown; }"));
+        QCOMPARE(states.size(), 1);
+        QVERIFY(!states[0].isPreview && states[0].diagnostics.size() == 1);
+        QCOMPARE(states[0].log.last().title, "Preview");
+        WD_VERIFY_CONTAINS(states[0].log.last().output, "There was no preview. ");
     }
 
     void pinnedCompilerRunsAlone() {
