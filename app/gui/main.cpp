@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription("A workbench for editing, compiling and inspecting GPU kernels.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("files", "CUDA, PTX or OpenCL sources, projects, or binaries.", "[FILE…]");
+    parser.addPositionalArgument("files", "CUDA, PTX or OpenCL sources, projects, binaries, or a folder.", "[FILE…]");
     const QCommandLineOption fresh("fresh", "Reopen nothing. Unsaved text stays stored for the next start.");
     parser.addOption(fresh);
     parser.process(application);
@@ -44,7 +44,8 @@ int main(int argc, char** argv) {
                                                   : WorkspaceKeeper::Restore::UnsavedOnly);
     for (const QString& path : parser.positionalArguments())
         window.openPath(path);
-    if (parser.positionalArguments().isEmpty() && workspace.documents.all().isEmpty())
+    if (parser.positionalArguments().isEmpty() && workspace.documents.all().isEmpty() &&
+        workspace.documents.folder().isEmpty())
         window.openExample("saxpy.cu");
     return QApplication::exec();
 }

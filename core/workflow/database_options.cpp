@@ -106,10 +106,17 @@ GuardedOptions guardedOptionsOf(const FileSettings& settings) {
     return {.flags = settings.values(Setting::Kind::GuardedFlag)};
 }
 
-LayeredOptions withSettings(const BuildOptions& user, const FileSettings& settings, const Toolchain& toolchain) {
+QList<Setting> replacedSettings(const BuildOptions& user, const FileSettings& settings) {
     const QStringList chosen = subjectsChosenIn(user);
+    QList<Setting> replaced = settings.settings;
+    replaced.removeIf([&](const Setting& setting) { return !chosen.contains(subjectOfSetting(setting)); });
+    return replaced;
+}
+
+LayeredOptions withSettings(const BuildOptions& user, const FileSettings& settings, const Toolchain& toolchain) {
+    const QList<Setting> replaced = replacedSettings(user, settings);
     FileSettings left = settings;
-    left.settings.removeIf([&](const Setting& setting) { return chosen.contains(subjectOfSetting(setting)); });
+    left.settings.removeIf([&](const Setting& setting) { return replaced.contains(setting); });
     demoteToolkitFolders(left.settings);
 
     LayeredOptions layered{user, settings.notes};

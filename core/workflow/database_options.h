@@ -20,6 +20,9 @@ struct LayeredOptions {
 [[nodiscard]] LayeredOptions withSettings(const BuildOptions& user, const FileSettings& settings,
                                           const Toolchain& toolchain);
 
+/// Those that withSettings leaves out, as the user's options go over them.
+[[nodiscard]] QList<Setting> replacedSettings(const BuildOptions& user, const FileSettings& settings);
+
 /// For the Log: each setting, under the file that it came from.
 [[nodiscard]] LogEntry logEntryOf(const FileSettings& settings);
 

@@ -60,6 +60,7 @@ private Q_SLOTS:
     void everyControlHasAName() {
         WindowFixture ui;
         QVERIFY(ui.open(samplePath("saxpy.cu")));
+        ui.window.openPath(samplePath({}));
         for (QDockWidget* dock : ui.window.findChildren<QDockWidget*>()) {
             Docks::reveal(*dock->widget());
             QVERIFY(ui.waitUntilIdle());

@@ -1,5 +1,6 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/panel.h"
+#include "ui/panels/search_panel.h"
 #include "ui/panels/self_test_panel.h"
 #include "ui/workspace/launches.h"
 
@@ -29,6 +30,8 @@ private Q_SLOTS:
         WindowFixture ui;
         const auto light = qScopeGuard([] { applyTheme(false); });
         QVERIFY(ui.open(ui.files.write("spills.cu", readResource(":/examples/spills.cu"))));
+        ui.window.openPath(ui.files.path());
+        ui.panel<SearchPanel>().start("v[i]");
         ui.trigger("Pin as Baseline");
         ui.retype("0.5f * (v[i] + v[(i + 1) % N])", "0.5f * v[i] + v[(i + 1) % N]");
         ui.workspace.builder.changeOptions([](BuildOptions& options) { options.architectures = {{90}, {120}}; });

@@ -2,8 +2,6 @@
 
 #include "core/ptx/edit.h"
 
-#include <QRegularExpression>
-
 namespace warpdesk {
 namespace {
 
@@ -36,18 +34,6 @@ private:
     qsizetype index_ = 0;
     int byte_ = 0;
 };
-
-Result<QRegularExpression> expressionFor(const Search& search) {
-    QString pattern = search.isRegularExpression ? search.pattern : QRegularExpression::escape(search.pattern);
-    if (const QRegularExpression alone(pattern); !alone.isValid())
-        return fail(ErrorKind::BadInput, fill("Not a regular expression: %1.", alone.errorString()));
-    if (search.wantsWholeWords)
-        pattern = R"((?<!\w)(?:)" + pattern + R"()(?!\w))";
-    return QRegularExpression(
-        "(*ANYCRLF)" + pattern,
-        QRegularExpression::MultilineOption |
-            (search.matchesCase ? QRegularExpression::NoPatternOption : QRegularExpression::CaseInsensitiveOption));
-}
 
 /// Until `visit` returns false.
 template <typename Visit>

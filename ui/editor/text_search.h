@@ -1,17 +1,9 @@
 #pragma once
 
-#include "core/base/result.h"
+#include "core/base/search.h"
 #include "core/ptx/lexer.h"
 
 namespace warpdesk {
-
-struct Search {
-    QString pattern;
-    bool matchesCase = false;
-    bool wantsWholeWords = false;
-    /// Perl's syntax. A replacement may then hold \0 to \9, \n, \t and \\.
-    bool isRegularExpression = false;
-};
 
 struct Replacement {
     ptx::Span span;

@@ -96,7 +96,7 @@ DiffPanel::DiffPanel(Workspace& workspace)
 
 void DiffPanel::pinBaseline() {
     const Snapshot good = workspace().builder.target().good;
-    if (!good || !good->module)
+    if (!good || !good->module || good->isPreview)
         return;
     pinned_ = good;
     listBaselines();
@@ -133,7 +133,7 @@ void DiffPanel::refresh() {
     const Kernel* kernel = inspection.kernelIn(now);
     const bool wantsSass = language_->currentIndex() == 1;
     const auto sass = wantsSass ? inspection.sass() : nullptr;
-    pin_->setEnabled(now && now->module);
+    pin_->setEnabled(now && now->module && !now->isPreview);
     showStateOf(now);
 
     if (kernel == nullptr || !now->module) {
@@ -142,8 +142,8 @@ void DiffPanel::refresh() {
         showNothing("Nothing to compare with yet. Edit the file, pin this build, or choose a second target.");
     } else if (wantsSass && (now->cubin.isEmpty() || then->cubin.isEmpty())) {
         showNothing("One of the two builds was not assembled, so it has no SASS.");
-    } else if (now->isPreview || then->isPreview || (wantsSass && inspection.isDisassembling())) {
-        // A preview comes from another compiler, whose differences are not the user's. The last diff stays meanwhile.
+    } else if (now->isPreview || (wantsSass && inspection.isDisassembling())) {
+        // A preview is of a part of the file, so its differences may not be the user's. The last diff stays meanwhile.
         if (requested_.after)
             showNotice("Stale: waiting for the build");
         else

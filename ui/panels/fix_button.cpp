@@ -2,6 +2,7 @@
 
 #include "core/toolchain/toolchain.h"
 #include "ui/panels/fetch_dialog.h"
+#include "ui/panels/locate_header.h"
 #include "ui/theme/plain_text.h"
 #include "ui/workspace/fixes.h"
 
@@ -27,6 +28,8 @@ QWidget* makeFetchButton(const Diagnostic& diagnostic, Machine& machine) {
 } // namespace
 
 QWidget* makeFixButton(const Diagnostic& diagnostic, Workspace& workspace) {
+    if (diagnostic.fix == Fix::LocateHeader)
+        return makeLocateButton(diagnostic.fixSubject, workspace);
     const auto remedy = remedyFor(diagnostic, workspace);
     if (!remedy)
         return diagnostic.fix == Fix::FetchToolkit ? makeFetchButton(diagnostic, workspace.machine) : nullptr;

@@ -13,10 +13,7 @@ KernelPicker::KernelPicker(Inspection& inspection) : inspection_(inspection) {
 }
 
 void KernelPicker::refresh() {
-    QStringList names;
-    if (const Snapshot listed = inspection_.listed())
-        for (const Kernel& kernel : listed->kernels)
-            names.append(kernel.demangled);
+    QStringList names = inspection_.kernelNames();
     if (std::exchange(names_, names) != names) {
         clear();
         for (QString& name : names)

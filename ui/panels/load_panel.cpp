@@ -12,7 +12,7 @@ LoadPanel::LoadPanel(Workspace& workspace) : Panel(workspace), grid_(new LoadGri
 }
 
 void LoadPanel::refresh() {
-    const Snapshot selected = workspace().builder.target().withPtx;
+    const Snapshot selected = workspace().builder.wholeTarget().withPtx;
     showStateOf(selected);
     if (!selected) {
         job_.stop();

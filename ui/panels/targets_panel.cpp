@@ -40,15 +40,15 @@ void TargetsPanel::refresh() {
     QMap<QString, QList<QTreeWidgetItem*>> byKernel;
     for (int index = 0; index < targets.size(); ++index) {
         const Snapshot& latest = targets[index].latest;
-        const auto add = [&](const Kernel* kernel) {
-            auto* item = new QTreeWidgetItem(targetCells(*latest.build, kernel));
+        const auto add = [&](const Snapshot& of, const Kernel* kernel) {
+            auto* item = new QTreeWidgetItem(targetCells(*of.build, kernel));
             const QString name = kernel != nullptr ? kernel->demangled : QString();
             item->setData(0, Qt::UserRole, name);
             item->setData(1, Qt::UserRole, index);
             alignRight(*item, 2, table_->columnCount() - 2);
-            if (!latest->ok())
+            if (!of->ok())
                 item->setIcon(1, icon(Severity::Error));
-            if (workspace().builder.isStale(latest))
+            if (workspace().builder.isStale(of))
                 for (int column = 0; column < table_->columnCount(); ++column)
                     item->setForeground(column, theme().dimText);
             byKernel[name].append(item);
@@ -56,9 +56,13 @@ void TargetsPanel::refresh() {
         if (!latest)
             continue;
         for (const Kernel& kernel : latest->kernels)
-            add(&kernel);
+            add(latest, &kernel);
         if (latest->kernels.isEmpty())
-            add(nullptr);
+            add(latest, nullptr);
+        if (const Snapshot& whole = targets[index].good; whole && latest->isPreview)
+            for (const Kernel& kernel : whole->kernels)
+                if (latest.kernel(kernel.demangled) == nullptr)
+                    add(whole, &kernel);
     }
     const int scroll = table_->verticalScrollBar()->value();
     table_->clear();

@@ -105,7 +105,7 @@ QString TuningPanel::scope() const {
         return {};
     return workspace().builder.options().tuning.byKernel.contains(kernel->demangled)
                ? kernel->demangled
-               : lastingName(listed->kernelNames(), kernel->name);
+               : lastingName(*listed.build, kernel->name);
 }
 
 void TuningPanel::showWanted() {

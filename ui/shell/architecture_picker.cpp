@@ -77,7 +77,10 @@ void ArchitecturePicker::fillList() {
     std::ranges::stable_sort(choices, std::greater(),
                              [](const TargetChoice& choice) { return choice.architecture.number; });
     list_->clear();
-    new QTreeWidgetItem(list_, {"Default", "The installed GPU, else the toolkit's default"});
+    const auto settings = workspace_.databases.lookupOf(workspace_.builder.subject()).settings;
+    const bool databaseHasTargets = settings && !settings->values(Setting::Kind::Target).isEmpty();
+    new QTreeWidgetItem(list_, {"Default", databaseHasTargets ? "Those of the compile database"
+                                                              : "The installed GPU, else the toolkit's default"});
     QFont bold = font();
     bold.setBold(true);
     QHash<QString, QTreeWidgetItem*> families;

@@ -48,7 +48,6 @@ BuildBar::BuildBar(Workspace& workspace)
     holders_[architecture_] = addWidget(architecture_);
     addPlatforms();
     flags_->setAccessibleName("Extra flags");
-    flags_->setPlaceholderText("Extra flags, such as -DTILE=32 --fmad=false");
     addWidget(flags_);
 
     connect(toolkit_, &QComboBox::activated, this, [this] {
@@ -109,8 +108,20 @@ void BuildBar::showOptions() {
     assembler_->setCurrentIndex(static_cast<int>(options.assembler));
     for (const auto& [platform, box] : platforms_.asKeyValueRange())
         box->setChecked(options.platforms.contains(platform));
-    if (QProcess::splitCommand(flags_->text()) != options.compile.extraFlags)
-        flags_->setText(joinFlags(options.compile.extraFlags));
+    showFlags();
+}
+
+void BuildBar::showFlags() {
+    const QStringList own = workspace_.builder.ownOptions().compile.extraFlags;
+    if (QProcess::splitCommand(flags_->text()) != own)
+        flags_->setText(joinFlags(own));
+    const auto settings = workspace_.databases.lookupOf(workspace_.builder.subject()).settings;
+    const QString database = settings ? settings->database.section('/', -1) : QString();
+    flags_->setPlaceholderText(settings ? fill("Extra flags, over those of %1", database)
+                                        : "Extra flags, such as -DTILE=32 --fmad=false");
+    flags_->setToolTip(settings
+                           ? plainToolTip(fill("These go over the flags of %1. The Flags panel lists all.", database))
+                           : QString());
 }
 
 void BuildBar::showToolkits(const BuildOptions& options) {

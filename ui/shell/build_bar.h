@@ -21,6 +21,7 @@ private:
                                        void (*store)(BuildOptions&, const QComboBox&));
     void addPlatforms();
     void showOptions();
+    void showFlags();
     void showToolkits(const BuildOptions& options);
 
     Workspace& workspace_;

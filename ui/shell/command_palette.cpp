@@ -5,13 +5,10 @@
 #include "ui/panels/table.h"
 #include "ui/theme/theme.h"
 
-#include <QApplication>
-#include <QKeyEvent>
 #include <QLineEdit>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QRegularExpression>
-#include <QVBoxLayout>
 
 namespace warpdesk {
 namespace {
@@ -38,42 +35,17 @@ std::optional<int> rankOf(const QString& query, const QString& menus, const QStr
 
 } // namespace
 
-CommandPalette::CommandPalette(QMainWindow& window)
-    : QFrame(&window), window_(window), query_(new QLineEdit), list_(new QTreeWidget) {
-    setFrameShape(QFrame::StyledPanel);
-    setAutoFillBackground(true);
-    query_->setAccessibleName("Command");
-    query_->setPlaceholderText("A command, or a colon and a line number");
-    list_->setAccessibleName("Commands");
-    list_->setColumnCount(3);
-    list_->setHeaderHidden(true);
-    list_->setRootIsDecorated(false);
-    list_->setUniformRowHeights(true);
-    list_->setFocusPolicy(Qt::NoFocus);
-    stretchColumn(*list_, 0);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 6, 6, 6);
-    layout->addWidget(query_);
-    layout->addWidget(list_);
-    hide();
-    query_->installEventFilter(this);
-    connect(query_, &QLineEdit::textChanged, this, &CommandPalette::filter);
-    connect(list_, &QTreeWidget::clicked, this, &CommandPalette::runSelected);
+CommandPalette::CommandPalette(QMainWindow& window) : QueryPopup(window, "Command", "Commands", 3) {
+    query().setPlaceholderText("A command, or a colon and a line number");
+    stretchColumn(list(), 0);
 }
 
 void CommandPalette::start(const QString& text, CodeView* view) {
-    if (isHidden()) {
-        focusBefore_ = QApplication::focusWidget();
+    if (isHidden())
         view_ = view;
-    }
     entries_.clear();
-    collect(window_.menuBar()->actions(), {});
-    query_->setText(text);
-    show();
-    raise();
-    filter();
-    window_.activateWindow();
-    query_->setFocus();
+    collect(mainWindow().menuBar()->actions(), {});
+    popUp(text);
 }
 
 void CommandPalette::collect(const QList<QAction*>& actions, const QString& menus) {
@@ -92,35 +64,29 @@ void CommandPalette::collect(const QList<QAction*>& actions, const QString& menu
 }
 
 int CommandPalette::wantedLine() const {
-    return view_ && query_->text().startsWith(':') ? query_->text().sliced(1).toInt() : 0;
+    return view_ && query().text().startsWith(':') ? query().text().sliced(1).toInt() : 0;
 }
 
 void CommandPalette::filter() {
-    const QString query = query_->text().simplified();
-    const auto rank = [&](const Entry& entry) { return rankOf(query, entry.menus, entry.title); };
+    const QString typed = query().text().simplified();
+    const auto rank = [&](const Entry& entry) { return rankOf(typed, entry.menus, entry.title); };
     listed_ = entries_;
-    listed_.removeIf([&](const Entry& entry) { return query.startsWith(':') || !rank(entry); });
+    listed_.removeIf([&](const Entry& entry) { return typed.startsWith(':') || !rank(entry); });
     std::ranges::stable_sort(listed_, {}, rank);
     if (listed_.isEmpty())
-        listed_.append({.title = !query.startsWith(':') ? "No command fits"
+        listed_.append({.title = !typed.startsWith(':') ? "No command fits"
                                  : !view_               ? "There is no text to move in"
                                  : wantedLine() > 0     ? fill("Go to line %1", std::min(wantedLine(), view_->lines()))
                                                         : fill("Type a line from 1 to %1", view_->lines())});
-    list_->clear();
+    list().clear();
     for (const Entry& entry : std::as_const(listed_)) {
         auto* row = new QTreeWidgetItem(
-            list_, {entry.title + (entry.action && entry.action->isChecked() ? " ✓" : ""), entry.menus,
-                    entry.action ? entry.action->shortcut().toString(QKeySequence::NativeText) : QString()});
+            &list(), {entry.title + (entry.action && entry.action->isChecked() ? " ✓" : ""), entry.menus,
+                      entry.action ? entry.action->shortcut().toString(QKeySequence::NativeText) : QString()});
         row->setForeground(1, theme().dimText);
         alignRight(*row, 2, 2);
     }
-    list_->setCurrentItem(list_->topLevelItem(0));
-    constexpr int rowsInSight = 12;
-    list_->setFixedHeight((list_->sizeHintForRow(0) * std::min(list_->topLevelItemCount(), rowsInSight)) +
-                          (2 * list_->frameWidth()));
-    layout()->activate();
-    resize(std::min(window_.width(), fontMetrics().averageCharWidth() * 100), sizeHint().height());
-    move((window_.width() - width()) / 2, window_.menuBar()->height());
+    fitToRows();
 }
 
 QStringList CommandPalette::titles() const {
@@ -130,8 +96,8 @@ QStringList CommandPalette::titles() const {
     return found;
 }
 
-void CommandPalette::runSelected() {
-    const QPointer<QAction> action = listed_.value(list_->currentIndex().row()).action;
+void CommandPalette::takeSelected() {
+    const QPointer<QAction> action = listed_.value(list().currentIndex().row()).action;
     if (!action && wantedLine() <= 0)
         return;
     // First, as many commands act on what has the focus.
@@ -142,33 +108,6 @@ void CommandPalette::runSelected() {
         view_->goToLine(std::min(wantedLine(), view_->lines()));
         view_->setFocus();
     }
-}
-
-void CommandPalette::leave() {
-    if (focusBefore_)
-        focusBefore_->setFocus();
-    hide();
-}
-
-bool CommandPalette::eventFilter(QObject*, QEvent* event) {
-    if (event->type() == QEvent::FocusOut && static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason)
-        hide();
-    if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride)
-        return false;
-    const int key = static_cast<QKeyEvent*>(event)->key();
-    const bool moves = key == Qt::Key_Up || key == Qt::Key_Down || key == Qt::Key_PageUp || key == Qt::Key_PageDown;
-    if (!moves && key != Qt::Key_Escape && key != Qt::Key_Return && key != Qt::Key_Enter)
-        return false;
-    event->accept();
-    if (event->type() == QEvent::ShortcutOverride)
-        return true;
-    if (moves)
-        QApplication::sendEvent(list_, event);
-    else if (key == Qt::Key_Escape)
-        leave();
-    else
-        runSelected();
-    return true;
 }
 
 } // namespace warpdesk

@@ -1,19 +1,13 @@
 #pragma once
 
-#include <QFrame>
-#include <QPointer>
-
-class QLineEdit;
-class QMainWindow;
-class QMenu;
-class QTreeWidget;
+#include "ui/shell/query_popup.h"
 
 namespace warpdesk {
 
 class CodeView;
 
 /// Runs any entry of the window's menus by a few typed letters, and goes to a line after a colon.
-class CommandPalette : public QFrame {
+class CommandPalette : public QueryPopup {
     Q_OBJECT
 public:
     explicit CommandPalette(QMainWindow& window);
@@ -23,9 +17,6 @@ public:
     /// As they are listed, the best first.
     [[nodiscard]] QStringList titles() const;
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
     struct Entry {
         QString menus; ///< "File ▸ Open Recent".
@@ -34,18 +25,13 @@ private:
     };
 
     void collect(const QList<QAction*>& actions, const QString& menus);
-    void filter();
+    void filter() override;
     [[nodiscard]] int wantedLine() const;
-    void runSelected();
-    void leave();
+    void takeSelected() override;
 
-    QMainWindow& window_;
-    QLineEdit* query_;
-    QTreeWidget* list_;
     QList<Entry> entries_;
     QList<Entry> listed_;
     QPointer<CodeView> view_;
-    QPointer<QWidget> focusBefore_;
 };
 
 } // namespace warpdesk

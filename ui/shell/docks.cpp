@@ -3,6 +3,8 @@
 #include "ui/panels/buffer_panel.h"
 #include "ui/panels/devices_panel.h"
 #include "ui/panels/diff_panel.h"
+#include "ui/panels/files_panel.h"
+#include "ui/panels/flags_panel.h"
 #include "ui/panels/jit_panel.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/launch_panel.h"
@@ -15,10 +17,12 @@
 #include "ui/panels/ptx_panel.h"
 #include "ui/panels/run_panel.h"
 #include "ui/panels/sass_panel.h"
+#include "ui/panels/search_panel.h"
 #include "ui/panels/self_test_panel.h"
 #include "ui/panels/sweep_panel.h"
 #include "ui/panels/targets_panel.h"
 #include "ui/panels/tuning_panel.h"
+#include "ui/theme/plain_text.h"
 
 #include <QDockWidget>
 #include <QMainWindow>
@@ -27,7 +31,8 @@
 namespace warpdesk {
 
 Docks::Docks(Workspace& workspace, QMainWindow& window)
-    : QObject(&window), window_(window),
+    : QObject(&window), documents_(workspace.documents), window_(window),
+      files_(add("files", "Files", new FilesPanel(workspace))),
       left_{add("ptx", "PTX", new PtxPanel(workspace)), add("launch", "Launch", new LaunchPanel(workspace))},
       middle_{add("sass", "SASS", new SassPanel(workspace)), add("buffer", "Buffer", new BufferPanel(workspace))},
       side_{add("kernel", "Kernel", new KernelPanel(workspace)), add("tuning", "Tuning", new TuningPanel(workspace)),
@@ -42,10 +47,13 @@ Docks::Docks(Workspace& workspace, QMainWindow& window)
               add("jit", "JIT", new JitPanel(workspace)),
               add("load", "Will It Load?", new LoadPanel(workspace)),
               add("devices", "Devices", new DevicesPanel(workspace)),
-              add("selfTest", "Self-Test", new SelfTestPanel(workspace))} {
+              add("selfTest", "Self-Test", new SelfTestPanel(workspace)),
+              add("flags", "Flags", new FlagsPanel(workspace)),
+              add("search", "Search", new SearchPanel(workspace))} {
     window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks | QMainWindow::GroupedDragging);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     window.setDocumentMode(true);
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     const auto count = [this, &workspace] {
         const Diagnostics found = workspace.inspection.diagnostics();
         const qsizetype problems = found.size() - std::ranges::count(found, Severity::Note, &Diagnostic::severity);
@@ -55,6 +63,7 @@ Docks::Docks(Workspace& workspace, QMainWindow& window)
         const Document* current = workspace.documents.current();
         stepAsideForBinary(current != nullptr && current->kind() == Document::Kind::Binary);
     });
+    connect(&workspace.documents, &Documents::folderChanged, this, &Docks::followFolder);
     connect(&workspace.inspection, &Inspection::changed, this, count);
     connect(&workspace.inspection, &Inspection::sassChanged, this, count);
 }
@@ -77,10 +86,39 @@ void Docks::stepAsideForBinary(bool isBinary) {
     if (isBinary && layoutBeforeBinary_.isEmpty()) {
         layoutBeforeBinary_ = window_.saveState();
         for (QDockWidget* dock : all())
-            dock->hide();
+            if (dock != files_)
+                dock->hide();
     } else if (!isBinary && !layoutBeforeBinary_.isEmpty()) {
+        const bool hidesFiles = files_->isHidden();
         window_.restoreState(std::exchange(layoutBeforeBinary_, {}));
+        files_->setHidden(hidesFiles);
     }
+}
+
+void Docks::followFolder() {
+    const QString& folder = documents_.folder();
+    files_->setWindowTitle(folder.isEmpty() ? "Files" : plainTitle("Files – " + folder.section('/', -1)));
+    if (folder.isEmpty())
+        files_->hide();
+}
+
+void Docks::showFiles() {
+    constexpr int leastEditorWidth = 560;
+    const bool needsRoom =
+        files_->isHidden() && window_.centralWidget()->width() - files_->sizeHint().width() < leastEditorWidth;
+    reveal(*files_->widget());
+    if (needsRoom)
+        shareWidth();
+}
+
+void Docks::shareWidth() {
+    const int filesWidth = files_->isHidden() ? 0 : std::max(180, window_.width() * 12 / 100);
+    const int sideWidth = std::max(270, window_.width() * 17 / 100);
+    const int codeWidth = (window_.width() - filesWidth - sideWidth) * (filesWidth > 0 ? 26 : 27) / 100;
+    window_.resizeDocks({left_.first(), middle_.first(), side_.first()}, {codeWidth, codeWidth, sideWidth},
+                        Qt::Horizontal);
+    if (filesWidth > 0)
+        window_.resizeDocks({files_}, {filesWidth}, Qt::Horizontal);
 }
 
 void Docks::hideTabbedTitles() {
@@ -104,6 +142,7 @@ void Docks::resetLayout() {
         dock->setFloating(false);
         window_.removeDockWidget(dock);
     }
+    window_.addDockWidget(Qt::LeftDockWidgetArea, files_);
     window_.addDockWidget(Qt::RightDockWidgetArea, left_.first());
     window_.splitDockWidget(left_.first(), middle_.first(), Qt::Horizontal);
     window_.splitDockWidget(middle_.first(), side_.first(), Qt::Horizontal);
@@ -113,13 +152,10 @@ void Docks::resetLayout() {
         for (QDockWidget* dock : group.mid(1))
             window_.tabifyDockWidget(group.first(), dock);
     for (QDockWidget* dock : all())
-        dock->show();
+        dock->setVisible(dock != files_ || !documents_.folder().isEmpty());
     for (const QList<QDockWidget*>& group : groups)
         group.first()->raise();
-    const int sideWidth = std::max(270, window_.width() * 17 / 100);
-    const int codeWidth = (window_.width() - sideWidth) * 27 / 100;
-    window_.resizeDocks({left_.first(), middle_.first(), side_.first()}, {codeWidth, codeWidth, sideWidth},
-                        Qt::Horizontal);
+    shareWidth();
     window_.resizeDocks({bottom_.first()}, {window_.height() * 28 / 100}, Qt::Vertical);
 }
 

@@ -14,9 +14,11 @@ public:
     Docks(Workspace& workspace, QMainWindow& window);
 
     [[nodiscard]] QList<QDockWidget*> all() const {
-        return QList{left_.first(), middle_.first()} + side_ + bottom_ + left_.mid(1) + middle_.mid(1);
+        return QList{left_.first(), middle_.first()} + side_ + bottom_ + left_.mid(1) + middle_.mid(1) + QList{files_};
     }
     void resetLayout();
+    /// Shows the file tree, and takes its room from the panels if the editor would have too little.
+    void showFiles();
     /// For QMainWindow::restoreState: as the user arranged it, also while a binary is in front.
     [[nodiscard]] QByteArray layout() const;
     /// Shows the dock that holds this panel and brings it to the front.
@@ -24,10 +26,14 @@ public:
 
 private:
     [[nodiscard]] QDockWidget* add(const QString& name, const QString& title, QWidget* panel);
+    void followFolder();
+    void shareWidth();
     void hideTabbedTitles();
     void stepAsideForBinary(bool isBinary);
 
+    const Documents& documents_;
     QMainWindow& window_;
+    QDockWidget* files_;
     // Groups of tabs, each with the one in front first.
     QList<QDockWidget*> left_;
     QList<QDockWidget*> middle_;

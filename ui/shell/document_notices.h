@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/workspace/projects.h"
+#include "ui/workspace/workspace.h"
 
 #include <QSet>
 #include <QWidget>
@@ -13,18 +14,33 @@ class Notice;
 class DocumentNotices : public QWidget {
     Q_OBJECT
 public:
-    DocumentNotices(Documents& documents, Projects& projects);
+    DocumentNotices(Workspace& workspace, Projects& projects);
 
-    /// Asks again about a project's options, after "Not Now".
+    /// Whether options from a project file or a compile database wait for consent.
+    [[nodiscard]] bool hasWithheld() const { return !questions().isEmpty(); }
+    /// Asks again about them, after "Not Now".
     void reviewWithheld();
 
 Q_SIGNALS:
     void answered();
 
 private:
+    /// Whether the options that a file asks for may take effect.
+    struct Question {
+        QString file;
+        GuardedOptions options;
+        std::function<void()> allow;
+
+        bool operator==(const Question& other) const { return file == other.file && options == other.options; }
+    };
+
+    [[nodiscard]] QList<Question> questions() const;
+    /// The first that the user has not declined.
+    [[nodiscard]] std::optional<Question> openQuestion() const;
     void addAnswer(Notice& notice, const QString& title, const std::function<void(Document&)>& answer);
     void refresh();
 
+    Workspace& workspace_;
     Documents& documents_;
     Projects& projects_;
     Notice* note_;
@@ -32,7 +48,7 @@ private:
     Notice* projectConflict_;
     Notice* withheld_;
     QHash<const Document*, QString> notes_;
-    QHash<const Document*, GuardedOptions> declined_;
+    QList<Question> declined_;
 };
 
 } // namespace warpdesk

@@ -7,6 +7,7 @@
 #include "ui/panels/layouts.h"
 #include "ui/shell/document_notices.h"
 #include "ui/shell/notice.h"
+#include "ui/shell/source_notice.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 
@@ -25,24 +26,33 @@ EditorArea::EditorArea(Workspace& workspace, Projects& projects)
         error_->setText({});
         focusCurrent();
     });
-    auto* notices = new DocumentNotices(workspace.documents, projects);
+    auto* notices = new DocumentNotices(workspace, projects);
+    auto* source = new SourceNotice(workspace);
     tabs_->tabBar()->setAccessibleName("Open files");
     tabs_->setDocumentMode(true);
     tabs_->setMovable(true);
-    QLabel* empty = plainLabel("Open a CUDA, PTX or OpenCL file or a binary (Ctrl+O), start a new kernel (Ctrl+N), or "
-                               "pick one from the Examples menu.",
-                               true);
+    QLabel* empty = plainLabel({}, true);
+    const auto showHint = [empty, &documents = workspace.documents] {
+        empty->setText(
+            documents.folder().isEmpty()
+                ? "Open a folder (Ctrl+Shift+O), a CUDA, PTX or OpenCL file or a binary (Ctrl+O), start a new kernel "
+                  "(Ctrl+N), or pick one from the Examples menu."
+                : "Pick a file in the tree, go to one by its name (Ctrl+P), or find one by its text (Ctrl+Shift+F).");
+    };
+    showHint();
+    connect(&workspace.documents, &Documents::folderChanged, empty, showHint);
     empty->setAlignment(Qt::AlignCenter);
     empty->setMargin(24);
     pages_->addWidget(empty);
     pages_->addWidget(tabs_);
-    stack(*this, {error_, notices, pages_, findBar_}, pages_);
+    stack(*this, {error_, notices, pages_, source, findBar_}, pages_);
 
     Documents& documents = workspace.documents;
     connect(notices, &DocumentNotices::answered, this, &EditorArea::focusCurrent);
+    connect(source, &SourceNotice::answered, this, &EditorArea::focusCurrent);
     connect(&documents, &Documents::failed, this, &EditorArea::showError);
     connect(&workspace.machine, &Machine::failed, this, &EditorArea::showError);
-    connect(&documents, &Documents::opened, this, &EditorArea::addTab);
+    connect(&documents, &Documents::tabAdded, this, &EditorArea::addTab);
     connect(&documents, &Documents::closing, this, [this](Document* document) { delete views_.take(document); });
     connect(&documents, &Documents::currentChanged, this, &EditorArea::showCurrent);
     connect(&projects, &Projects::changed, this, &EditorArea::retitle);

@@ -26,7 +26,9 @@ FileCommands::FileCommands(Workspace& workspace, Projects& projects, QWidget* wi
     : QObject(window), workspace_(workspace), projects_(projects), window_(window) {}
 
 QString FileCommands::folder() const {
-    return folderNear(workspace_.documents.current());
+    const Documents& documents = workspace_.documents;
+    const bool isOnDisk = documents.current() != nullptr && documents.current()->kind() != Document::Kind::Untitled;
+    return isOnDisk || documents.folder().isEmpty() ? folderNear(documents.current()) : documents.folder();
 }
 
 void FileCommands::createKernel() {
@@ -53,11 +55,21 @@ void FileCommands::open() {
         openPath(path);
 }
 
+void FileCommands::openFolder() {
+    if (const QString path = QFileDialog::getExistingDirectory(window_, "Open Folder", folder()); !path.isEmpty())
+        openPath(path);
+}
+
 void FileCommands::openPath(const QString& path) {
-    if (isProjectPath(path))
+    Documents& documents = workspace_.documents;
+    if (QFileInfo(path).isDir()) {
+        if (documents.setFolder(path))
+            Q_EMIT folderOpened(documents.folder());
+    } else if (isProjectPath(path)) {
         projects_.open(path);
-    else
-        workspace_.documents.open(path);
+    } else {
+        documents.open(path);
+    }
 }
 
 bool FileCommands::mayReplace(const QString& path) {

@@ -19,7 +19,8 @@ public:
     void createKernel();
     void openExample(const QString& name);
     void open();
-    /// A source, a binary or a project.
+    void openFolder();
+    /// A source, a binary, a project or a folder.
     void openPath(const QString& path);
     // These are false if the user cancelled or the save failed.
     /// With its project, if it has one.
@@ -34,6 +35,8 @@ public:
     void exportOutput(Output output);
 
 Q_SIGNALS:
+    /// By the user, and not by restoring a workspace.
+    void folderOpened(const QString& path);
     void failed(const warpdesk::Error& error);
 
 private:

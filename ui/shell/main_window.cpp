@@ -49,6 +49,7 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings) : workspace_(w
     connect(files_, &FileCommands::failed, editors_, &EditorArea::showError);
     connect(editors_, &EditorArea::closeRequested, files_, &FileCommands::close);
     connect(editors_, &EditorArea::placeChanged, this, &MainWindow::showPlace);
+    connect(&workspace.documents, &Documents::folderChanged, this, &MainWindow::showPlace);
     // A signal ends the program without closing the window.
     connect(qApp, &QCoreApplication::aboutToQuit, this, [this] {
         if (isVisible())
@@ -86,6 +87,8 @@ void MainWindow::showPlace() {
     QString title = current != nullptr ? current->name() + (current->isModified() ? "* – " : " – ") : QString();
     if (const QString project = projects_->linkOf(current).path; !project.isEmpty())
         title += project.section('/', -1) + " – ";
+    if (const QString& folder = workspace_.documents.folder(); !folder.isEmpty())
+        title += folder.section('/', -1) + " – ";
     // In a title, "[*]" is Qt's place for a mark; twice means the text itself.
     setWindowTitle(title.replace("[*]", "[*][*]") + "Warpdesk");
     int line = 0;
@@ -97,7 +100,7 @@ void MainWindow::showPlace() {
 }
 
 void MainWindow::editOptions() {
-    auto* dialog = new OptionsDialog(workspace_.builder.options(), this);
+    auto* dialog = new OptionsDialog(workspace_.builder.ownOptions(), workspace_.builder.options(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
         workspace_.builder.changeOptions([&](BuildOptions& options) { options = dialog->options(); });

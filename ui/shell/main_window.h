@@ -20,7 +20,7 @@ public:
     ~MainWindow() override;
 
     void openExample(const QString& name);
-    /// A source, a binary or a project.
+    /// A source, a binary, a project or a folder.
     void openPath(const QString& path);
     [[nodiscard]] Projects& projects() const { return *projects_; }
 
@@ -32,6 +32,7 @@ protected:
 
 private:
     void addFileMenu();
+    void addFolderEntries(QMenu& menu);
     void addEditMenu();
     void addBuildMenu();
     void addViewMenu();

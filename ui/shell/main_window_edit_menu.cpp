@@ -2,7 +2,9 @@
 #include "ui/editor/line_comments.h"
 #include "ui/editor/source_editor.h"
 #include "ui/editor/typing_aid.h"
+#include "ui/panels/search_panel.h"
 #include "ui/shell/command_palette.h"
+#include "ui/shell/docks.h"
 #include "ui/shell/editor_area.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/settings_dialog.h"
@@ -46,6 +48,13 @@ void MainWindow::addEditMenu() {
     add("Find &Next", {QKeySequence("F3")}, step(1));
     add("Find Pre&vious", {QKeySequence("Shift+F3")}, step(-1));
     add("R&eplace…", {QKeySequence("Ctrl+H")}, [&find](CodeView& view) { find.start(view, true); });
+    menu->addAction("Find &in Files…", QKeySequence("Ctrl+Shift+F"), this, [this] {
+        const CodeView* view = editors_->viewInUse();
+        auto* search = findChild<SearchPanel*>();
+        const QString selected = view != nullptr ? view->selectedText() : QString();
+        Docks::reveal(*search);
+        search->start(selected);
+    });
     add("&Go to Line…", {QKeySequence("Ctrl+G"), QKeySequence("Ctrl+L")},
         [this](CodeView& view) { findChild<CommandPalette*>()->start(":", &view); });
     menu->addSeparator();

@@ -1,6 +1,8 @@
 #include "core/workflow/examples.h"
 #include "ui/editor/preferences.h"
 #include "ui/panels/diff_panel.h"
+#include "ui/panels/files_panel.h"
+#include "ui/panels/locate_header.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/ptx_panel.h"
 #include "ui/panels/sass_panel.h"
@@ -14,6 +16,7 @@
 #include "ui/shell/main_window.h"
 #include "ui/shell/manual_window.h"
 #include "ui/shell/pane_focus.h"
+#include "ui/shell/quick_open.h"
 #include "ui/shell/recent_files.h"
 #include "ui/shell/stored_choices.h"
 #include "ui/theme/icons.h"
@@ -32,11 +35,13 @@ void MainWindow::addFileMenu() {
     Documents& documents = workspace_.documents;
     menu->addAction("&New", QKeySequence::New, files_, &FileCommands::createKernel);
     menu->addAction("&Open…", QKeySequence::Open, files_, &FileCommands::open);
+    addFolderEntries(*menu);
     auto* recent = new RecentFiles(settings_, menu);
     menu->addMenu(recent);
     connect(recent, &RecentFiles::chosen, files_, &FileCommands::openPath);
+    connect(files_, &FileCommands::folderOpened, recent, [recent](const QString& path) { recent->add(path + '/'); });
     connect(projects_, &Projects::used, recent, &RecentFiles::add);
-    connect(&documents, &Documents::opened, recent, [recent](const Document* document) {
+    connect(&documents, &Documents::tabAdded, recent, [recent](const Document* document) {
         if (document->kind() != Document::Kind::Untitled)
             recent->add(document->path());
         connect(document, &Document::pathChanged, recent, [recent, document] { recent->add(document->path()); });
@@ -49,9 +54,8 @@ void MainWindow::addFileMenu() {
                     [this, &documents] { files_->saveProjectAs(documents.current()); });
     QAction* review = menu->addAction("Re&view the Project's Options", findChild<DocumentNotices*>(),
                                       &DocumentNotices::reviewWithheld);
-    connect(menu, &QMenu::aboutToShow, review, [this, &documents, review] {
-        review->setEnabled(!projects_->linkOf(documents.current()).withheld.isEmpty());
-    });
+    connect(menu, &QMenu::aboutToShow, review,
+            [this, review] { review->setEnabled(findChild<DocumentNotices*>()->hasWithheld()); });
     menu->addSeparator();
     for (const auto& [title, kind] :
          {std::pair{"Export &PTX…", FileCommands::Output::Ptx}, {"Export C&ubin…", FileCommands::Output::Cubin}}) {
@@ -62,7 +66,27 @@ void MainWindow::addFileMenu() {
     }
     menu->addSeparator();
     menu->addAction("&Close", QKeySequence("Ctrl+W"), this, [this, &documents] { files_->close(documents.current()); });
+    QAction* closeFolder = menu->addAction("Close Fol&der", this, [&documents] { documents.setFolder({}); });
+    closeFolder->setEnabled(!documents.folder().isEmpty());
+    connect(&documents, &Documents::folderChanged, closeFolder,
+            [&documents, closeFolder] { closeFolder->setEnabled(!documents.folder().isEmpty()); });
     menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::addFolderEntries(QMenu& menu) {
+    auto* tree = findChild<FilesPanel*>();
+    auto* quickOpen = new QuickOpen(workspace_.documents, *this);
+    menu.addAction("Open &Folder…", QKeySequence("Ctrl+Shift+O"), files_, &FileCommands::openFolder);
+    menu.addAction("&Go to File…", QKeySequence("Ctrl+P"), quickOpen, &QuickOpen::start);
+    connect(files_, &FileCommands::folderOpened, docks_, &Docks::showFiles);
+    connect(tree, &FilesPanel::chosen, files_, &FileCommands::openPath);
+    connect(quickOpen, &QuickOpen::chosen, this, [this](const QString& path, int line) {
+        if (line > 0)
+            workspace_.documents.open(path, line);
+        else
+            openPath(path);
+        editors_->focusCurrent();
+    });
 }
 
 void MainWindow::addBuildMenu() {
@@ -79,7 +103,7 @@ void MainWindow::addBuildMenu() {
     QAction* live = menu->addAction("&Live");
     live->setCheckable(true);
     live->setChecked(builder.isLive());
-    menu->addAction("Build This &Header Alone", &builder, &Builder::makeCurrentTheSubject);
+    menu->addAction("Build This &Header Alone", &builder.subjectChoice(), &SubjectChoice::buildAlone);
     menu->addSeparator();
     menu->addAction("&Next Problem", QKeySequence("F8"), this, &MainWindow::goToNextProblem);
     menu->addAction("Go to the &Register Peak", QKeySequence("Ctrl+Shift+R"), findChild<SassPanel*>(),
@@ -89,6 +113,7 @@ void MainWindow::addBuildMenu() {
         Docks::reveal(*diff);
     });
     menu->addSeparator();
+    menu->addAction("Choose P&ython…", this, [this] { choosePython(workspace_.builder, this); });
     QAction* options =
         menu->addAction(icon("options"), "&Options…", QKeySequence("Ctrl+,"), this, &MainWindow::editOptions);
 
@@ -123,12 +148,12 @@ void MainWindow::addViewMenu() {
     menu->addAction("Editor", QKeySequence("Alt+0"), editors_, &EditorArea::focusCurrent);
     QMenu* closed = new QMenu("&Show or Hide", menu);
     for (int number = 1; QDockWidget * dock : docks_->all()) {
-        menu->addAction(dock->windowTitle(), number <= 9 ? QKeySequence(fill("Alt+%1", number)) : QKeySequence(), dock,
-                        [dock] {
-                            Docks::reveal(*dock->widget());
-                            // Once the dock has been laid out.
-                            QTimer::singleShot(0, dock, [dock] { focusPane(*dock->widget()); });
-                        });
+        const QString key = dock->objectName() == "files" ? "Ctrl+Shift+E" : number <= 9 ? fill("Alt+%1", number) : "";
+        menu->addAction(dock->windowTitle(), QKeySequence(key), dock, [dock] {
+            Docks::reveal(*dock->widget());
+            // Once the dock has been laid out.
+            QTimer::singleShot(0, dock, [dock] { focusPane(*dock->widget()); });
+        });
         closed->addAction(dock->toggleViewAction());
         ++number;
     }

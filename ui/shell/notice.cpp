@@ -31,10 +31,11 @@ Notice::Notice(Severity severity, const QString& accessibleName)
     hide();
 }
 
-void Notice::addButton(const QString& title, const std::function<void()>& action) {
+QPushButton* Notice::addButton(const QString& title, const std::function<void()>& action) {
     auto* button = new QPushButton(title);
     buttons_->addWidget(button, 0, Qt::AlignTop);
     connect(button, &QPushButton::clicked, this, action);
+    return button;
 }
 
 void Notice::setText(const QString& text, const QStringList& details) {

@@ -9,6 +9,7 @@
 class QHBoxLayout;
 class QLabel;
 class QPlainTextEdit;
+class QPushButton;
 
 namespace warpdesk {
 
@@ -18,7 +19,7 @@ class Notice : public QWidget {
 public:
     Notice(Severity severity, const QString& accessibleName);
 
-    void addButton(const QString& title, const std::function<void()>& action);
+    QPushButton* addButton(const QString& title, const std::function<void()>& action);
     /// `details` get a box that scrolls, so that all of them can be read however long they are.
     void setText(const QString& text, const QStringList& details = {});
     /// With the details. Empty while hidden.

@@ -1,6 +1,7 @@
 #include "ui/shell/options_dialog.h"
 
 #include "core/base/timeouts.h"
+#include "ui/theme/plain_text.h"
 #include "ui/theme/theme.h"
 
 #include <QCheckBox>
@@ -10,20 +11,24 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QRegularExpression>
 
 namespace warpdesk {
 
-OptionsDialog::OptionsDialog(BuildOptions options, QWidget* parent)
+OptionsDialog::OptionsDialog(BuildOptions options, const BuildOptions& built, QWidget* parent)
     : QDialog(parent), options_(std::move(options)), form_(new QFormLayout(this)) {
     setWindowTitle("Build Options");
     CompileOptions& compile = options_.compile;
     addLines("&Macros", "One on each line: TILE=32", compile.macros);
+    addFromDatabase(built.compile.macros, compile.macros);
     addLines("&Include folders", "One on each line; the file's own is implied", compile.includeFolders);
+    addFromDatabase(built.compile.includeFolders, compile.includeFolders);
     addLines("I&nstantiate", "One on each line: transpose<32>", compile.instantiations);
     addLines("&Linked files", "One source or PTX file on each line: maths.cu", options_.linkedFiles);
-    addChoice("&Standard", "C++%1", {11, 14, 17, 20}, compile.standard);
+    addStandard(built.compile);
     addChoice("&Optimisation", "-O%1", {0, 1, 2, 3}, compile.optimization);
-    addSwitches();
+    addSwitches(built);
+    addFromDatabase(built.compile.extraFlags, compile.extraFlags);
 
     auto* timeout = new QDoubleSpinBox;
     timeout->setRange(0.1, longestTimeoutSeconds);
@@ -35,6 +40,7 @@ OptionsDialog::OptionsDialog(BuildOptions options, QWidget* parent)
     form_->addRow("&Time-out", timeout);
     addPath("&Keep intermediate files in", "Not kept", options_.keepFolder);
     addPath("&ptxas", "The toolkit's own", options_.ptxas);
+    addPath("P&ython", "The active environment, else the first on PATH", options_.python);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
@@ -75,21 +81,58 @@ void OptionsDialog::addChoice(const QString& label, const char* pattern, const Q
     form_->addRow(label, box);
 }
 
-void OptionsDialog::addSwitches() {
-    CompileOptions& compile = options_.compile;
+void OptionsDialog::addFromDatabase(QStringList built, const QStringList& own) {
+    built.removeIf([&](const QString& value) { return own.contains(value); });
+    if (built.isEmpty())
+        return;
+    QLabel* label = clippedLabel("And from the database: " + built.join("  "), true);
+    label->setToolTip(plainToolTip(built.join('\n')));
+    form_->addRow("", label);
+}
+
+void OptionsDialog::addStandard(const CompileOptions& built) {
+    static const QRegularExpression standardFlag(R"(\A--?std=c\+\+(\d+)\z)");
+    const QStringList flags = built.extraFlags.filter(standardFlag);
+    const int inEffect = flags.isEmpty() ? built.standard : standardFlag.match(flags.last()).captured(1).toInt();
+    QList<int> choices{11, 14, 17, 20};
+    if (!choices.contains(inEffect))
+        choices.append(inEffect);
+    auto* box = new QComboBox;
+    for (const int choice : std::as_const(choices))
+        box->addItem(fill("C++%1", choice));
+    box->setCurrentIndex(static_cast<int>(choices.indexOf(inEffect)));
+    const bool hasDatabase = built != options_.compile;
+    connect(box, &QComboBox::currentIndexChanged, this, [this, choices, hasDatabase](int index) {
+        CompileOptions& own = options_.compile;
+        own.standard = choices[index];
+        own.extraFlags.removeIf([](const QString& flag) { return flag.contains(standardFlag); });
+        // The default standard counts as no choice, so only a flag puts it over a database's.
+        if (hasDatabase && own.standard == CompileOptions().standard)
+            own.extraFlags.append(fill("-std=c++%1", own.standard));
+    });
+    form_->addRow("&Standard", box);
+}
+
+void OptionsDialog::addSwitches(const BuildOptions& built) {
     auto* grid = new QGridLayout;
-    for (const auto& [title, value] : {std::pair{"Fast maths", &compile.fastMath},
-                                       {"Debug info (-G)", &compile.debugInfo},
-                                       {"Line info", &compile.lineInfo},
-                                       {"Assertions", &compile.assertions},
-                                       {"Inlining", &compile.inlining},
-                                       {"Relocatable code", &compile.relocatable},
-                                       {"Rewrite a PTX header", &options_.retarget}}) {
-        auto* box = new QCheckBox(title);
-        box->setChecked(*value);
-        connect(box, &QCheckBox::toggled, this, [flag = value](bool isOn) { *flag = isOn; });
+    const auto add = [&](const char* title, bool& own, bool inEffect) {
+        auto* box = new QCheckBox(title + QString(inEffect != own ? " (from the database)" : ""));
+        box->setChecked(inEffect);
+        box->setEnabled(inEffect == own);
+        connect(box, &QCheckBox::toggled, this, [flag = &own](bool isOn) { *flag = isOn; });
         grid->addWidget(box, grid->count() / 2, grid->count() % 2);
+    };
+    for (const auto& [title, member] : {std::pair{"Fast maths", &CompileOptions::fastMath},
+                                        {"Debug info (-G)", &CompileOptions::debugInfo},
+                                        {"Line info", &CompileOptions::lineInfo},
+                                        {"Assertions", &CompileOptions::assertions},
+                                        {"Inlining", &CompileOptions::inlining},
+                                        {"Relocatable code", &CompileOptions::relocatable}}) {
+        const bool dropsAssertions = member == &CompileOptions::assertions &&
+                                     built.compile.macros.count("NDEBUG") > options_.compile.macros.count("NDEBUG");
+        add(title, options_.compile.*member, built.compile.*member && !dropsAssertions);
     }
+    add("Rewrite a PTX header", options_.retarget, built.retarget);
     form_->addRow("", grid);
 }
 

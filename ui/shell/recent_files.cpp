@@ -3,7 +3,7 @@
 #include "core/base/format.h"
 #include "ui/theme/plain_text.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QSettings>
 
 namespace warpdesk {
@@ -38,8 +38,8 @@ void RecentFiles::refill() {
     clear();
     const QStringList paths = stored();
     for (const QString& path : paths) {
-        const QFileInfo file(path);
-        addAction(plainTitle(fill("%1 – %2", file.fileName(), file.path())), this,
+        const QFileInfo file(QDir::cleanPath(path));
+        addAction(plainTitle(fill("%1%2 – %3", file.fileName(), path.endsWith('/') ? "/" : "", file.path())), this,
                   [this, path] { Q_EMIT chosen(path); });
     }
     addSeparator();

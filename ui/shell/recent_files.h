@@ -12,6 +12,7 @@ class RecentFiles : public QMenu {
 public:
     RecentFiles(QSettings& settings, QWidget* parent);
 
+    /// A folder's path ends in a slash.
     void add(const QString& path);
 
 Q_SIGNALS:

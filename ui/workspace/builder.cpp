@@ -1,8 +1,5 @@
 #include "ui/workspace/builder.h"
 
-#include "core/workflow/build_all.h"
-#include "ui/workspace/kernel_names.h"
-
 #include <algorithm>
 
 namespace warpdesk {
@@ -10,22 +7,35 @@ namespace {
 
 constexpr std::chrono::milliseconds typingPause(180);
 constexpr std::chrono::milliseconds atOnce(0);
+/// A compiler may take gigabytes, so a walk through many tabs must not leave one running for each.
+constexpr qsizetype mostBuildsBehind = 2;
+
+bool concernsHeaderSearch(const TargetState& target) {
+    return target.latest && std::ranges::any_of(target.latest->diagnostics, [](const Diagnostic& diagnostic) {
+               return diagnostic.fix == Fix::LocateHeader || diagnostic.code == "header-found";
+           });
+}
 
 } // namespace
 
-Builder::Builder(Documents& documents, Machine& machine) : documents_(documents), machine_(machine) {
+Builder::Builder(Documents& documents, Databases& databases, Machine& machine)
+    : documents_(documents), databases_(databases), machine_(machine),
+      choice_(documents, databases, [this](const Document* document, const QString& identity) {
+          return states_.at(document).build->files().contains(identity);
+      }) {
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, &Builder::start);
-    connect(&job_, &LatestJob::runningChanged, this, &Builder::buildingChanged);
+    connect(&choice_, &SubjectChoice::changed, this, &Builder::followChoice);
     connect(&documents, &Documents::opened, this, &Builder::follow);
-    connect(&documents, &Documents::currentChanged, this, &Builder::chooseSubject);
-    connect(&documents, &Documents::closing, this, [this](Document* document) {
-        if (subject_ == document)
-            makeCurrentTheSubject();
-        results_.remove(document);
-        // Its unsaved text no longer counts.
-        if (document->isModified())
-            onFileChanged(fileIdentity(document->path()));
+    connect(&documents, &Documents::closing, this, &Builder::forget);
+    connect(&documents, &Documents::folderChanged, this, &Builder::onFolderChanged);
+    connect(&machine, &Machine::changed, this, &Builder::onMachineChanged);
+    connect(&databases, &Databases::changed, this, [this](Document* document) {
+        // The choice of subject hears of this first, and may have closed a source that it no longer needs.
+        if (states_.contains(document))
+            updateOptions(document, atOnce);
+        if (isWaiting_)
+            start();
     });
     connect(&watcher_, &SourceWatcher::changed, this, [this](const QString& identity) {
         if (Document* open = documents_.find(identity))
@@ -33,86 +43,139 @@ Builder::Builder(Documents& documents, Machine& machine) : documents_(documents)
         else
             onFileChanged(identity);
     });
-    connect(&machine, &Machine::changed, this, [this] {
-        for (Document* document : documents_.all())
-            invalidate(document, atOnce);
-        if (std::exchange(waitsForMachine_, false))
-            start();
-    });
+}
+
+const Builder::State& Builder::state() const {
+    static const State none;
+    return subject_ != nullptr ? states_.at(subject_) : none;
 }
 
 void Builder::follow(Document* document) {
-    results_.insert(document, {});
+    State& state = states_[document] = {std::make_unique<DocumentBuild>(*document, machine_), {document->options()}};
+    const DocumentBuild* build = state.build.get();
     watchFiles();
-    connect(document, &Document::textChanged, this, [this, document] {
-        invalidate(document, typingPause);
-        onFileChanged(fileIdentity(document->path()));
-    });
+    connect(document, &Document::textChanged, this, [this, document] { onTextChanged(document); });
+    connect(document, &Document::optionsChanged, this, [this, document] { updateOptions(document, typingPause); });
     connect(document, &Document::pathChanged, this, [this, document] {
         watchFiles();
         invalidate(document, atOnce);
     });
-    connect(document, &Document::optionsChanged, this, [this, document] {
-        invalidate(document, typingPause);
-        Q_EMIT optionsChanged();
-    });
+    connect(build, &DocumentBuild::outdated, this, [this, document] { invalidate(document, typingPause); });
+    connect(build, &DocumentBuild::filesChanged, this, [this, build] { watchFiles(build->startedAt()); });
+    connect(build, &DocumentBuild::accepted, this,
+            [this, document](const Snapshot& snapshot) { onAccepted(document, snapshot); });
+    connect(build, &DocumentBuild::runningChanged, this, &Builder::buildingChanged);
 }
 
-void Builder::onFileChanged(const QString& identity) {
-    for (Document* document : documents_.all())
-        if (const Results& results = results_[document]; results.readsUnknownFiles || results.files.contains(identity))
-            invalidate(document, typingPause);
+void Builder::forget(Document* document) {
+    states_.erase(document);
+    watchFiles();
+    // Its unsaved text no longer counts.
+    if (document->isModified())
+        onFileChanged(fileIdentity(document->path()));
 }
 
-void Builder::invalidate(Document* document, std::chrono::milliseconds pause) {
-    Results& results = results_[document];
-    const bool wasFresh = std::ranges::any_of(
-        results.targets, [&](const TargetState& state) { return state.latest.revision == results.revision; });
-    ++results.revision;
-    if (document != subject_)
-        return;
-    if (isLive_) {
-        pause_.start(pause);
-        job_.stop();
-    }
-    if (wasFresh)
-        Q_EMIT changed();
-}
-
-void Builder::chooseSubject() {
-    const Document* current = documents_.current();
-    if (current == nullptr || subject_ == nullptr || !results_[subject_].files.contains(fileIdentity(current->path())))
-        makeCurrentTheSubject();
-}
-
-void Builder::makeCurrentTheSubject() {
-    Document* current = documents_.current();
-    setSubject(current != nullptr && current->kind() != Document::Kind::Binary ? current : nullptr);
+void Builder::followChoice() {
+    if (choice_.subject() != subject_)
+        setSubject(choice_.subject());
+    leaveSourceThatSkipsHeader();
 }
 
 void Builder::setSubject(Document* document) {
-    if (std::exchange(subject_, document) == document)
-        return;
-    stop();
-    // The caches make this cheap if nothing changed meanwhile.
-    if (subject_ != nullptr && isLive_)
-        pause_.start(atOnce);
+    leaveSubject();
+    subject_ = document;
+    if (subject_ != nullptr)
+        databases_.lookUp(*subject_);
+    buildIfNeeded();
     Q_EMIT optionsChanged();
     Q_EMIT changed();
+    Q_EMIT buildingChanged();
 }
 
-void Builder::watchFiles() {
-    QStringList files;
-    for (Document* document : documents_.all()) {
-        files += results_.value(document).files;
-        if (document->kind() == Document::Kind::Saved)
-            files.append(fileIdentity(document->path()));
+void Builder::leaveSubject() {
+    isWaiting_ = false;
+    pause_.stop();
+    // The youngest build has the least to lose.
+    const auto isRunning = [](const auto& entry) { return entry.second.build->isRunning(); };
+    if (subject_ != nullptr && std::ranges::count_if(states_, isRunning) > mostBuildsBehind)
+        state().build->stop();
+}
+
+void Builder::buildIfNeeded() {
+    if (isLive_ && subject_ != nullptr && !isUpToDate() && !state().build->isUnderWay())
+        pause_.start(atOnce);
+}
+
+void Builder::onTextChanged(Document* document) {
+    invalidate(document, typingPause);
+    onFileChanged(fileIdentity(document->path()));
+    if (document != documents_.current() || (document != subject_ && !choice_.isThroughSource()))
+        return;
+    // The source's first build has yet to say that it reads this header.
+    if (document != subject_)
+        invalidate(subject_, typingPause);
+    states_.at(subject_).wasEdited = true;
+}
+
+void Builder::onFileChanged(const QString& identity) {
+    for (const auto& [document, state] : states_)
+        state.build->noteChange(identity);
+}
+
+void Builder::onMachineChanged() {
+    for (Document* document : documents_.loaded()) {
+        updateOptions(document, atOnce);
+        invalidate(document, atOnce);
     }
-    files.removeDuplicates();
-    watcher_.watch(files);
+    if (isWaiting_)
+        start();
 }
 
-BuildOptions Builder::options() const {
+void Builder::onFolderChanged() {
+    // The folder is where missing headers are looked for, and means nothing to other builds.
+    for (Document* document : documents_.loaded())
+        if (const DocumentBuild& build = *states_.at(document).build;
+            build.isRunning() || std::ranges::any_of(build.targets(), concernsHeaderSearch))
+            invalidate(document, atOnce);
+}
+
+void Builder::updateOptions(Document* document, std::chrono::milliseconds pause) {
+    State& state = states_.at(document);
+    const LayeredOptions before =
+        std::exchange(state.layered, databases_.optionsOf(*document, machine_.toolkit(document->options().toolkit)));
+    if (state.layered.options != before.options) {
+        state.wasEdited = false;
+        invalidate(document, pause);
+    }
+    if (document != subject_)
+        return;
+    Q_EMIT optionsChanged();
+    if (state.layered.notes != before.notes)
+        Q_EMIT changed();
+}
+
+void Builder::invalidate(Document* document, std::chrono::milliseconds pause) {
+    DocumentBuild& build = *states_.at(document).build;
+    const bool wasFresh = build.invalidate();
+    if (isLive_ && document == subject_)
+        pause_.start(pause);
+    if (isLive_)
+        build.stop();
+    if (wasFresh && document == subject_)
+        Q_EMIT changed();
+}
+
+void Builder::watchFiles(const QDateTime& readAt) {
+    QSet<QString> files;
+    for (const auto& [document, state] : states_) {
+        files += state.build->files();
+        if (document->kind() == Document::Kind::Saved)
+            files.insert(fileIdentity(document->path()));
+    }
+    watcher_.watch(files, readAt);
+}
+
+BuildOptions Builder::ownOptions() const {
     return subject_ != nullptr ? subject_->options() : BuildOptions();
 }
 
@@ -122,30 +185,47 @@ void Builder::changeOptions(const std::function<void(BuildOptions&)>& change) {
 }
 
 BuildRequest Builder::request() const {
-    return {subject_->path(), subject_->text(), subject_->hasByteOrderMark(), documents_.unsaved(),
-            subject_->options()};
+    return {subject_->path(),     subject_->text(), subject_->hasByteOrderMark(),
+            documents_.unsaved(), options(),        documents_.folderAround(subject_->path())};
+}
+
+quint64 Builder::revision() const {
+    return subject_ != nullptr ? state().build->revision() : 0;
 }
 
 QList<TargetState> Builder::targets() const {
-    return results_.value(subject_).targets;
+    return subject_ != nullptr ? state().build->targets() : QList<TargetState>();
 }
 
 qsizetype Builder::targetIndex() const {
-    const Results results = results_.value(subject_);
-    return results.selected < results.targets.size() ? results.selected : 0;
+    return state().target < targets().size() ? state().target : 0;
 }
 
 void Builder::selectTarget(qsizetype index) {
-    if (subject_ != nullptr && index >= 0 && std::exchange(results_[subject_].selected, index) != index)
+    if (subject_ != nullptr && index >= 0 && std::exchange(states_.at(subject_).target, index) != index)
         Q_EMIT changed();
+}
+
+void Builder::setKernelName(const QString& name) {
+    if (subject_ != nullptr)
+        states_.at(subject_).kernel = name;
 }
 
 bool Builder::isStale(const Snapshot& snapshot) const {
     return snapshot && snapshot.revision != revision();
 }
 
+bool Builder::isUpToDate() const {
+    return subject_ != nullptr && state().build->isUpToDate();
+}
+
+bool Builder::isBuilding() const {
+    return subject_ != nullptr && (state().build->isRunning() || (isWaiting_ && !databases_.isKnown(subject_)));
+}
+
 Diagnostics Builder::diagnostics() const {
-    Diagnostics all;
+    Diagnostics all = databaseNotes();
+    all.removeIf([](const Diagnostic& note) { return note.severity == Severity::Note; });
     QSet<QString> seen;
     for (const TargetState& state : targets())
         for (const Diagnostic& diagnostic : state.latest ? state.latest->diagnostics : Diagnostics())
@@ -156,10 +236,8 @@ Diagnostics Builder::diagnostics() const {
 
 void Builder::setLive(bool isLive) {
     isLive_ = isLive;
-    if (isLive)
-        pause_.start(atOnce);
-    else
-        pause_.stop();
+    pause_.stop();
+    buildIfNeeded();
 }
 
 void Builder::rebuild() {
@@ -170,65 +248,56 @@ void Builder::rebuild() {
 }
 
 void Builder::stop() {
-    waitsForMachine_ = false;
+    isWaiting_ = false;
     pause_.stop();
-    job_.stop();
+    for (const auto& [document, state] : states_)
+        state.build->stop();
+    Q_EMIT buildingChanged();
+}
+
+EditFocus Builder::editFocus() const {
+    const Kernel* selected = target().withPtx.kernel(kernelName());
+    const Document* edited = choice_.isThroughSource() ? documents_.current() : subject_;
+    // A change of options is about the selected kernel, wherever the cursor was left.
+    const bool followsCursor = selected == nullptr || state().wasEdited;
+    return {edited->path(), followsCursor ? edited->place().line : 0, selected != nullptr ? selected->name : QString()};
 }
 
 void Builder::start() {
     pause_.stop();
-    waitsForMachine_ = !machine_.isKnown();
-    if (subject_ == nullptr || waitsForMachine_)
+    if (subject_ == nullptr)
         return;
-    job_.start([this, request = request(), environment = machine_.environment(),
-                revision = results_[subject_].revision](const LatestJob::Context& job) {
-        const PreparedRequest prepared = prepare(request, *environment);
-        job.deliver([this, count = prepared.targets.size()] { results_[subject_].targets.resize(count); });
-
-        Snapshot last;
-        buildLive(prepared, {*environment, machine_.pipeline(), job.stop, true},
-                  [&](qsizetype index, const Build& build) {
-                      if (!last || last->module != build.module)
-                          last.sources = std::make_shared<const ptx::SourceMap>(
-                              build.module ? ptx::SourceMap(*build.module) : ptx::SourceMap());
-                      last = {std::make_shared<const Build>(build), last.sources, revision};
-                      job.deliver([this, index, last] { accept(index, last); });
-                  });
-    });
-}
-
-void Builder::forgetVanishedKernels(const Build& build) {
-    // Tuning for a kernel that was renamed or removed would fail every build, and no form shows it any more.
-    if (std::ranges::count(build.diagnostics, "unknown-kernel", &Diagnostic::code) == 0)
+    isWaiting_ = !machine_.isKnown() || !databases_.isKnown(subject_);
+    if (isWaiting_) {
+        Q_EMIT buildingChanged();
         return;
-    const QStringList symbols = build.kernelNames();
-    const QStringList before = target().withPtx ? target().withPtx->kernelNames() : QStringList();
-    QStringList notes;
-    changeOptions([&](BuildOptions& options) { notes = followRenames(before, symbols, options.tuning.byKernel); });
-    if (!notes.isEmpty())
-        Q_EMIT subject_->noted(notes.join(' '));
-}
-
-void Builder::accept(qsizetype index, const Snapshot& snapshot) {
-    TargetState& state = results_[subject_].targets[index];
-    // A rebuild of the same text keeps what is final over a preview or a part.
-    const bool isProvisional = snapshot->isPreview || !snapshot->isFinished;
-    if (isProvisional && state.latest && state.latest.revision == snapshot.revision && state.latest->isFinished &&
-        !state.latest->isPreview)
-        return;
-    state.latest = snapshot;
-    results_[subject_].files = snapshot->watched;
-    results_[subject_].readsUnknownFiles = snapshot->readsUnknownFiles;
-    watchFiles();
-    forgetVanishedKernels(*snapshot.build);
-    if (snapshot->module)
-        state.withPtx = snapshot;
-    if (snapshot->isFinished && snapshot->ok()) {
-        if (state.good && !state.good->isPreview && state.good.revision != snapshot.revision)
-            state.previous = state.good;
-        state.good = snapshot;
     }
+    const auto settings = databases_.lookupOf(subject_).settings;
+    state().build->start(request(), editFocus(), settings ? Log{logEntryOf(*settings)} : Log());
+}
+
+void Builder::onAccepted(Document* document, const Snapshot& snapshot) {
+    State& state = states_.at(document);
+    // A preview is of the kernel being edited. Its later stages leave the choice to the user.
+    const bool isNewPreview = snapshot->isPreview && !snapshot->kernels.isEmpty() &&
+                              std::exchange(state.previewedRevision, snapshot.revision) != snapshot.revision;
+    if (isNewPreview && snapshot.kernel(state.kernel) == nullptr)
+        state.kernel = snapshot->kernels.first().demangled;
+    if (document != subject_)
+        return;
     Q_EMIT changed();
+    leaveSourceThatSkipsHeader();
+}
+
+void Builder::leaveSourceThatSkipsHeader() {
+    // The source was found by its #include lines, but an #if may stand around the one that matters.
+    Document* header = documents_.current();
+    if (!choice_.isThroughSource() || !isUpToDate() || hasErrors(diagnostics()) || state().build->readsUnknownFiles() ||
+        state().build->files().contains(fileIdentity(header->path())))
+        return;
+    Q_EMIT header->noted(fill("%1 does not read this header with the macros that it has, so the header is built alone.",
+                              subject_->name()));
+    choice_.buildAlone();
 }
 
 } // namespace warpdesk

@@ -1,58 +1,50 @@
 #pragma once
 
-#include "core/ptx/source_map.h"
-#include "core/workflow/build.h"
-#include "ui/workspace/documents.h"
-#include "ui/workspace/machine.h"
-#include "ui/workspace/source_watcher.h"
+#include "ui/workspace/document_build.h"
+#include "ui/workspace/subject_choice.h"
 
-#include <QTimer>
+#include <unordered_map>
 
 namespace warpdesk {
-
-/// A build, and the state of the source that it was made from.
-struct Snapshot {
-    std::shared_ptr<const Build> build; ///< Null where there is none yet.
-    std::shared_ptr<const ptx::SourceMap> sources;
-    quint64 revision = 0;
-
-    explicit operator bool() const { return build != nullptr; }
-    const Build* operator->() const { return build.get(); }
-};
-
-/// What is known of one target. Output outlives the errors that follow it.
-struct TargetState {
-    Snapshot latest;   ///< For diagnostics and the log.
-    Snapshot withPtx;  ///< The last that has PTX.
-    Snapshot good;     ///< The last that finished well: for figures and machine code.
-    Snapshot previous; ///< The good one before that, never a preview.
-};
 
 /// Keeps the results of the subject, the document being built, in step with its text, headers and options.
 class Builder : public QObject {
     Q_OBJECT
 public:
-    Builder(Documents& documents, Machine& machine);
+    Builder(Documents& documents, Databases& databases, Machine& machine);
 
-    /// The document in front, or the one that includes it. Null when there is nothing to build.
+    /// The document in front, or a source that includes it. Null when there is nothing to build.
     [[nodiscard]] Document* subject() const { return subject_; }
-    /// Builds a header by itself, although the subject includes it.
-    void makeCurrentTheSubject();
-    /// The subject's; the defaults when there is none.
-    [[nodiscard]] BuildOptions options() const;
+    [[nodiscard]] SubjectChoice& subjectChoice() { return choice_; }
+
+    /// What the subject is built with: its own options over those of its compile database. Never store these.
+    [[nodiscard]] BuildOptions options() const { return state().layered.options; }
+    /// What is stored with the subject; the defaults when there is none.
+    [[nodiscard]] BuildOptions ownOptions() const;
+    /// Changes the own options.
     void changeOptions(const std::function<void(BuildOptions&)>& change);
+    /// What was left out of the database's settings, or read differently.
+    [[nodiscard]] Diagnostics databaseNotes() const { return state().layered.notes; }
 
     /// For the subject as it is now; there must be one.
     [[nodiscard]] BuildRequest request() const;
     /// Rises with each change to the subject's text, headers or options.
-    [[nodiscard]] quint64 revision() const { return results_.value(subject_).revision; }
+    [[nodiscard]] quint64 revision() const;
 
+    /// Their `withPtx` and `good` are of the whole file.
     [[nodiscard]] QList<TargetState> targets() const;
     [[nodiscard]] qsizetype targetIndex() const;
-    /// The selected one; empty before the first build.
-    [[nodiscard]] TargetState target() const { return targets().value(targetIndex()); }
+    /// The selected one of those; empty before the first build.
+    [[nodiscard]] TargetState wholeTarget() const { return targets().value(targetIndex()); }
+    /// The same with the newest output for the selected kernel, which may be a preview of that kernel alone.
+    [[nodiscard]] TargetState target() const { return wholeTarget().showing(kernelName()); }
     void selectTarget(qsizetype index);
+    /// Demangled. Each document keeps its own. Inspection selects it, and tells of a change.
+    [[nodiscard]] QString kernelName() const { return state().kernel; }
+    void setKernelName(const QString& name);
     [[nodiscard]] bool isStale(const Snapshot& snapshot) const;
+    /// Whether all targets have their final result for the subject as it is now.
+    [[nodiscard]] bool isUpToDate() const;
     /// Of all targets, each once.
     [[nodiscard]] Diagnostics diagnostics() const;
 
@@ -62,8 +54,10 @@ public:
     void start();
     /// Runs every stage again, as the system's headers may have changed.
     void rebuild();
+    /// The builds of other tabs too.
     void stop();
-    [[nodiscard]] bool isBuilding() const { return job_.isRunning(); }
+    /// Of the subject.
+    [[nodiscard]] bool isBuilding() const;
     [[nodiscard]] bool isIdle() const { return !isBuilding() && !pause_.isActive(); }
 
 Q_SIGNALS:
@@ -73,32 +67,43 @@ Q_SIGNALS:
     void buildingChanged();
 
 private:
-    struct Results {
-        QList<TargetState> targets;
-        qsizetype selected = 0;
-        quint64 revision = 1;
-        QStringList files; ///< Identities of the headers that it reaches or misses.
-        bool readsUnknownFiles = false;
+    struct State {
+        std::unique_ptr<DocumentBuild> build; ///< Null where there is no subject.
+        LayeredOptions layered;
+        qsizetype target = 0;
+        QString kernel;
+        quint64 previewedRevision = 0;
+        bool wasEdited = false; ///< Whether the last change was to text, so that the cursor tells the kernel.
     };
 
+    [[nodiscard]] const State& state() const;
     void follow(Document* document);
-    void chooseSubject();
+    void forget(Document* document);
+    void followChoice();
     void setSubject(Document* document);
-    void onFileChanged(const QString& identity);
+    void leaveSubject();
+    void buildIfNeeded();
+    [[nodiscard]] EditFocus editFocus() const;
+    void updateOptions(Document* document, std::chrono::milliseconds pause);
     void invalidate(Document* document, std::chrono::milliseconds pause);
-    void accept(qsizetype index, const Snapshot& snapshot);
-    void watchFiles();
-    void forgetVanishedKernels(const Build& build);
+    void onTextChanged(Document* document);
+    void onFileChanged(const QString& identity);
+    void onMachineChanged();
+    void onFolderChanged();
+    void onAccepted(Document* document, const Snapshot& snapshot);
+    void leaveSourceThatSkipsHeader();
+    void watchFiles(const QDateTime& readAt = {});
 
     Documents& documents_;
+    Databases& databases_;
     Machine& machine_;
+    std::unordered_map<const Document*, State> states_;
+    SubjectChoice choice_;
     Document* subject_ = nullptr;
-    QHash<Document*, Results> results_;
     bool isLive_ = true;
-    bool waitsForMachine_ = false;
+    bool isWaiting_ = false; ///< A build was asked for before the tools or the subject's database were known.
     QTimer pause_;
     SourceWatcher watcher_;
-    LatestJob job_;
 };
 
 } // namespace warpdesk

@@ -20,7 +20,7 @@ void DeviceJob::start(std::function<Plan()> plan) {
     planned_ = Origin::ofSubject(builder);
     job_.stop();
     setProgress({"Building"});
-    if (const Snapshot latest = builder.target().latest; builder.isIdle() && (!latest || builder.isStale(latest)))
+    if (builder.isIdle() && !builder.isUpToDate())
         builder.start();
     startIfBuilt();
 }

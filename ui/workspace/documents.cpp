@@ -7,9 +7,26 @@
 
 namespace warpdesk {
 
+QString Documents::folderAround(const QString& path) const {
+    const QString inside = folder_.endsWith('/') ? folder_ : folder_ + '/';
+    return path.startsWith(inside) || fileIdentity(path).startsWith(inside) ? folder_ : QString();
+}
+
+bool Documents::setFolder(const QString& path) {
+    const QFileInfo info(path);
+    if (!path.isEmpty() && (!info.isDir() || !info.isReadable())) {
+        Q_EMIT failed({ErrorKind::BadInput, fill("Cannot open the folder %1.", path),
+                       "Check that it exists, and that you may read it."});
+        return false;
+    }
+    if (std::exchange(folder_, info.canonicalFilePath()) != folder_)
+        Q_EMIT folderChanged();
+    return true;
+}
+
 Document* Documents::find(const QString& path) const {
     const QString identity = fileIdentity(path);
-    for (Document* document : documents_)
+    for (Document* document : loaded())
         if (fileIdentity(document->path()) == identity)
             return document;
     return nullptr;
@@ -27,20 +44,26 @@ Document* Documents::open(const QString& path, int line) {
     Document* document = find(path);
     const QString absolute = QFileInfo(path).absoluteFilePath();
     const FileKind kind = kindOfFile(absolute);
-    if (document == nullptr && (kind == FileKind::Binary || kind == FileKind::Cudafy)) {
-        document = add(absolute, Document::Kind::Binary, {});
-    } else if (document == nullptr) {
-        const auto file = readTextFile(absolute);
-        if (!file) {
-            Q_EMIT failed(file.error());
-            return nullptr;
-        }
-        document = add(absolute, Document::Kind::Saved, *file);
-    }
-    setCurrent(document);
+    if (document == nullptr)
+        document = kind == FileKind::Binary || kind == FileKind::Cudafy ? add(absolute, Document::Kind::Binary, {})
+                                                                        : load(absolute);
+    if (document == nullptr)
+        return nullptr;
+    bringToFront(document);
     if (line > 0)
         Q_EMIT lineRequested(document, line);
     return document;
+}
+
+Document* Documents::load(const QString& path) {
+    if (Document* document = find(path))
+        return document;
+    const auto file = readTextFile(path);
+    if (!file) {
+        Q_EMIT failed(file.error());
+        return nullptr;
+    }
+    return add(path, Document::Kind::Saved, *file);
 }
 
 Document* Documents::create(const QString& name, const QByteArray& text) {
@@ -49,15 +72,13 @@ Document* Documents::create(const QString& name, const QByteArray& text) {
     for (int copy = 2; find(path) != nullptr; ++copy)
         path = fill("/unsaved/%1-%2.%3", wanted.completeBaseName(), copy, wanted.suffix());
     Document* document = add(path, Document::Kind::Untitled, {text});
-    setCurrent(document);
-    return document;
+    return bringToFront(document);
 }
 
 Document* Documents::reopen(const QString& path, const TextFile& file) {
     Document* document = add(path, Document::Kind::Saved, file);
     document->recover(file, false);
-    setCurrent(document);
-    return document;
+    return bringToFront(document);
 }
 
 Document* Documents::add(const QString& path, Document::Kind kind, const TextFile& file) {
@@ -69,8 +90,17 @@ Document* Documents::add(const QString& path, Document::Kind kind, const TextFil
     options.retarget = false;
     auto* document = new Document(path, kind, file, options);
     document->setParent(this);
-    documents_.append(document);
+    withoutTab_.append(document);
     Q_EMIT opened(document);
+    return document;
+}
+
+Document* Documents::bringToFront(Document* document) {
+    if (withoutTab_.removeOne(document)) {
+        documents_.append(document);
+        Q_EMIT tabAdded(document);
+    }
+    setCurrent(document);
     return document;
 }
 
@@ -85,6 +115,8 @@ void Documents::move(qsizetype from, qsizetype to) {
 }
 
 bool Documents::save(Document& document, const QString& path) {
+    if (Document* replaced = find(path); withoutTab_.contains(replaced))
+        close(replaced);
     const Document* other = find(path);
     const Project before = document.project();
     const bool wasOnDisk = document.kind() == Document::Kind::Saved;
@@ -101,7 +133,8 @@ bool Documents::save(Document& document, const QString& path) {
 
 void Documents::close(Document* document) {
     const qsizetype index = documents_.indexOf(document);
-    documents_.removeAt(index);
+    documents_.removeOne(document);
+    withoutTab_.removeOne(document);
     if (current_ == document)
         setCurrent(documents_.value(std::min(index, documents_.size() - 1)));
     Q_EMIT closing(document);

@@ -43,11 +43,14 @@ Inspection::Inspection(Builder& builder, Machine& machine) : builder_(builder), 
     connect(&job_, &LatestJob::runningChanged, this, &Inspection::sassChanged);
 }
 
-const Kernel* Inspection::kernelIn(const Snapshot& snapshot) const {
-    if (!snapshot)
-        return nullptr;
-    const auto found = std::ranges::find(snapshot->kernels, kernelName_, &Kernel::demangled);
-    return found != snapshot->kernels.end() ? &*found : nullptr;
+QStringList Inspection::kernelNames() const {
+    const TargetState whole = builder_.wholeTarget();
+    QStringList names;
+    for (const Snapshot& snapshot : {whole.withPtx ? whole.withPtx : whole.good, whole.previewWithPtx})
+        for (const Kernel& kernel : snapshot ? snapshot->kernels : QList<Kernel>())
+            names.append(kernel.demangled);
+    names.removeDuplicates();
+    return names;
 }
 
 const SassFunction* Inspection::selectedSass() const {
@@ -56,13 +59,18 @@ const SassFunction* Inspection::selectedSass() const {
 }
 
 Snapshot Inspection::listed() const {
-    const TargetState target = builder_.target();
-    return target.withPtx ? target.withPtx : target.good;
+    const TargetState whole = builder_.wholeTarget();
+    if (kernelIn(whole.withPtx) == nullptr && kernelIn(whole.previewWithPtx) != nullptr)
+        return whole.previewWithPtx;
+    return whole.withPtx ? whole.withPtx : whole.good;
 }
 
 void Inspection::selectKernel(const QString& demangled) {
-    if (std::exchange(kernelName_, demangled) != demangled)
-        update();
+    cursorMovedInPreview_ = false;
+    if (demangled == kernelName())
+        return;
+    builder_.setKernelName(demangled);
+    update();
 }
 
 void Inspection::setShowsWholeModule(bool whole) {
@@ -93,7 +101,8 @@ void Inspection::setFocus(const Focus& focus) {
 }
 
 void Inspection::followCursorIntoKernel() {
-    const Snapshot shown = builder_.target().withPtx;
+    const Snapshot shown = builder_.wholeTarget().withPtx;
+    cursorMovedInPreview_ = static_cast<bool>(builder_.wholeTarget().previewWithPtx);
     if (!shown || builder_.isStale(shown) || shown->kernels.size() < 2)
         return;
     const QList<int> lines = focus_.ptxLine > 0 ? QList{focus_.ptxLine} : shown.sources->ptxLinesOf(*focus_.source);
@@ -111,8 +120,10 @@ void Inspection::followCursorIntoKernel() {
 }
 
 void Inspection::update() {
-    if (const Snapshot shown = listed(); kernelIn(shown) == nullptr)
-        kernelName_ = shown && !shown->kernels.isEmpty() ? shown->kernels.first().demangled : QString();
+    if (kernelIn(listed()) == nullptr)
+        builder_.setKernelName(kernelNames().value(0));
+    if (cursorMovedInPreview_ && focus_.from == Focus::Pane::Source && focus_.source)
+        followCursorIntoKernel();
     disassemble();
     Q_EMIT changed();
 }

@@ -35,10 +35,12 @@ public:
     Inspection(Builder& builder, Machine& machine);
 
     /// The demangled name, which unlike the symbol is the same in every build. Empty where there is no kernel.
-    [[nodiscard]] const QString& kernelName() const { return kernelName_; }
+    [[nodiscard]] QString kernelName() const { return builder_.kernelName(); }
+    /// Those to choose from: the last whole build's, and a preview's if that is new.
+    [[nodiscard]] QStringList kernelNames() const;
     /// The selected kernel in that build, or null.
-    [[nodiscard]] const Kernel* kernelIn(const Snapshot& snapshot) const;
-    /// The build whose kernels there are to choose from.
+    [[nodiscard]] const Kernel* kernelIn(const Snapshot& snapshot) const { return snapshot.kernel(kernelName()); }
+    /// The last whole build, as it knows the other kernels too. A preview, if only that has the selected one.
     [[nodiscard]] Snapshot listed() const;
     void selectKernel(const QString& demangled);
 
@@ -75,7 +77,7 @@ private:
 
     Builder& builder_;
     Machine& machine_;
-    QString kernelName_;
+    bool cursorMovedInPreview_ = false; ///< A preview cannot tell which other kernel the cursor has gone to.
     bool showsWholeModule_ = false;
     std::shared_ptr<const SassState> sass_;
     std::pair<std::shared_ptr<const Build>, QString> requested_;

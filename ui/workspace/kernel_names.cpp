@@ -9,6 +9,10 @@ QString lastingName(const QStringList& symbols, const QString& symbol) {
     return findKernel(symbols, plain) == symbol ? plain : demangle(symbol);
 }
 
+QString lastingName(const Build& build, const QString& symbol) {
+    return build.isPreview ? demangle(symbol) : lastingName(build.kernelNames(), symbol);
+}
+
 QStringList followRenames(const QStringList& before, const QStringList& now, QMap<QString, Tuning>& byKernel) {
     QStringList appeared = now;
     appeared.removeIf([&](const QString& symbol) { return before.contains(symbol); });

@@ -102,7 +102,7 @@ LaunchSpec Launches::spec() const {
     if (selected == nullptr)
         return {};
     LaunchSpec usual = defaultLaunch(*selected, signature());
-    usual.kernel = lastingName(workspace_.inspection.listed()->kernelNames(), selected->name);
+    usual.kernel = lastingName(*workspace_.inspection.listed().build, selected->name);
     LaunchSpec launch = storedSpec().value_or(usual);
     const QStringList defaults = launch.size ? defaultArguments(signature(), launch.size->volume()) : usual.arguments;
     launch.arguments = launch.arguments.mid(0, defaults.size()) + defaults.mid(launch.arguments.size());

@@ -154,10 +154,10 @@ void Projects::setLink(Document& document, const ProjectLink& link) {
 }
 
 void Projects::watchFiles() {
-    QStringList paths;
+    QSet<QString> paths;
     for (const ProjectLink& link : std::as_const(links_))
         if (!link.path.isEmpty())
-            paths.append(link.path);
+            paths.insert(link.path);
     watcher_.watch(paths);
 }
 

@@ -112,8 +112,11 @@ Result<> WorkspaceFolder::write(const StoredWorkspace& workspace) const {
     QJsonArray closed;
     for (const StoredDocument& document : workspace.closed)
         closed.append(storedJson(document));
-    const QJsonObject index{
-        {"format", workspaceFormat}, {"open", open}, {"current", workspace.current}, {"closed", closed}};
+    const QJsonObject index{{"format", workspaceFormat},
+                            {"open", open},
+                            {"current", workspace.current},
+                            {"closed", closed},
+                            {"folder", workspace.folder}};
     WD_TRY(writeFile(path_ + workspaceIndex, QJsonDocument(index).toJson()));
     for (const QString& name : std::as_const(unused))
         QFile::remove(folder.filePath(name));
@@ -122,7 +125,7 @@ Result<> WorkspaceFolder::write(const StoredWorkspace& workspace) const {
 
 Result<StoredWorkspace> WorkspaceFolder::read() const {
     const QJsonObject index = WD_TRY(readVersionedJson(path_ + workspaceIndex, workspaceFormat, maxTextBytes));
-    StoredWorkspace workspace{.current = index["current"].toInt()};
+    StoredWorkspace workspace{.current = index["current"].toInt(), .folder = index["folder"].toString()};
     for (const auto& [key, list] : {std::pair{"open", &workspace.open}, {"closed", &workspace.closed}})
         for (const auto& document : index[key].toArray())
             list->append(WD_TRY(storedDocument(document.toObject(), path_)));

@@ -25,6 +25,7 @@ struct StoredWorkspace {
     QList<StoredDocument> open;
     qsizetype current = 0;
     QList<StoredDocument> closed; ///< The newest first, without text.
+    QString folder;
 };
 
 [[nodiscard]] QByteArray digestOf(const TextFile& file);

@@ -68,7 +68,7 @@ void Sweeper::apply(qsizetype trial) {
     if (sweep() == nullptr || trial < 0 || trial >= sweep_->trials.size())
         return;
     const bool wasCurrent = !isStale();
-    BuildOptions options = workspace_.builder.options();
+    BuildOptions options = workspace_.builder.ownOptions();
     workspace_.launches->changeSpec(
         [&](LaunchSpec& launch) { applyTrial(sweep_->axes, sweep_->trials[trial].values, options, launch); });
     workspace_.builder.changeOptions([&](BuildOptions& stored) { stored = options; });

@@ -6,14 +6,14 @@
 namespace warpdesk {
 
 Workspace::Workspace(QSettings& settings)
-    : machine(settings), launches(std::make_unique<Launches>(*this, settings)), runner(std::make_unique<Runner>(*this)),
-      sweeper(std::make_unique<Sweeper>(*this)) {}
+    : machine(settings), databases(documents, settings), launches(std::make_unique<Launches>(*this, settings)),
+      runner(std::make_unique<Runner>(*this)), sweeper(std::make_unique<Sweeper>(*this)) {}
 
 Workspace::~Workspace() = default;
 
 bool Workspace::isIdle() const {
-    return !machine.isSurveying() && builder.isIdle() && !inspection.isDisassembling() && !runner->job().isActive() &&
-           !sweeper->job().isActive();
+    return !machine.isSurveying() && databases.isIdle() && builder.isIdle() && !inspection.isDisassembling() &&
+           !runner->job().isActive() && !sweeper->job().isActive();
 }
 
 } // namespace warpdesk

@@ -16,7 +16,8 @@ struct Workspace {
 
     Machine machine;
     Documents documents;
-    Builder builder{documents, machine};
+    Databases databases;
+    Builder builder{documents, databases, machine};
     Inspection inspection{builder, machine};
     // Never null. Only the few panels that launch kernels need to see these types.
     const std::unique_ptr<Launches> launches;

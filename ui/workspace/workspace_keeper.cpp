@@ -34,6 +34,7 @@ WorkspaceKeeper::WorkspaceKeeper(Documents& documents, Projects& projects, QStri
     });
     connect(&documents, &Documents::currentChanged, this, changed);
     connect(&documents, &Documents::reordered, this, changed);
+    connect(&documents, &Documents::folderChanged, this, changed);
     connect(&projects, &Projects::changed, this, changed);
 }
 
@@ -91,6 +92,8 @@ void WorkspaceKeeper::restore(Restore wanted) {
         const QList<StoredDocument> known = workspaces[age].open + workspaces[age].closed;
         std::for_each(known.rbegin(), known.rend(), [this](const StoredDocument& one) { rememberClosed(one); });
     }
+    if (wanted == Restore::Everything && !workspaces.isEmpty() && QFileInfo(workspaces.first().folder).isDir())
+        documents_.setFolder(workspaces.first().folder);
     Document* front = nullptr;
     for (qsizetype age = 0; age < workspaces.size(); ++age) {
         for (qsizetype index = 0; const StoredDocument& document : std::as_const(workspaces[age].open)) {
@@ -146,9 +149,11 @@ StoredDocument WorkspaceKeeper::stored(const Document& document) const {
 }
 
 StoredWorkspace WorkspaceKeeper::snapshot() const {
-    StoredWorkspace workspace{{}, documents_.all().indexOf(documents_.current()), closed_};
+    StoredWorkspace workspace{{}, documents_.all().indexOf(documents_.current()), closed_, documents_.folder()};
     for (const Document* document : documents_.all())
         workspace.open.append(stored(*document));
+    for (const Document* document : documents_.withoutTab())
+        workspace.closed.prepend({.project = document->project(), .place = document->place()});
     return workspace;
 }
 

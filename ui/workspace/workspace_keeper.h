@@ -7,7 +7,7 @@
 
 namespace warpdesk {
 
-/// Keeps the open documents on disk as they change, unsaved text included, and brings them back at the next start.
+/// Keeps the open folder and documents on disk, unsaved text included, and brings them back at the next start.
 /// A file that was closed finds its options, launches and cursor again when it is next opened.
 class WorkspaceKeeper : public QObject {
     Q_OBJECT
