@@ -44,7 +44,7 @@ Result<> assembleBuildByPtxas(Build& build, const OwnCode& code, const PreparedR
     if (toolkit.supports(architecture)) {
         const QString& ownPtxas = prepared.request.options.ptxas;
         const QString assembler =
-            !ownPtxas.isEmpty() ? ownPtxas : fill(build.joined ? "ptxas and nvlink %1" : "ptxas %1", toolkit.release());
+            !ownPtxas.isEmpty() ? ownPtxas : fill(build.joined ? "ptxas %1 and nvlink" : "ptxas %1", toolkit.release());
         takeAssembly(WD_TRY(assembleAndLink(code, build, prepared, context, build.log)), assembler,
                      {*build.module, architecture, false, toolkit.newestPtx}, build);
     } else {

@@ -35,7 +35,7 @@ enum class Mention { Definition, Use };
 
 /// PTX does not say where a variable was declared, nor anything at all without line information.
 std::optional<SourceLine> searchSources(const Build& part, const QString& symbol, Mention mention) {
-    const QRegularExpression line(fill(R"(\A(?!\s*(?://%1)).*\b%2\b)",
+    const QRegularExpression line(fill(R"(\A(?!\s*(?://%1)).*\b%2\b.*)",
                                        mention == Mention::Use ? "" : R"(|extern\b(?! "))",
                                        QRegularExpression::escape(unqualifiedName(symbol))));
     for (qsizetype index = 0; index < part.sourceTexts.size(); ++index)

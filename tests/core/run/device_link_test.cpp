@@ -38,7 +38,7 @@ private Q_SLOTS:
         const Files files;
         const QString log =
             run({realToolkit().nvcc,
-                 {"-arch=sm_90", "-rdc=true", "-dlink", "-Xnvlink=-v", sample("kernel.cu"), sample("maths.cu")},
+                 {"-arch=sm_90", "-rdc=true", "-dlink", "-Xnvlink=-v", "-include=cstdio", sample("kernel.cu"), sample("maths.cu")},
                  files.path()},
                 {})
                 .value()

@@ -1,4 +1,4 @@
-#include <cstdio>
+// Kernel and callee both have a private adjust() and a private string, and share a template.
 
 extern __device__ float weigh(float x, int index);
 extern __constant__ float gain;

@@ -1,4 +1,4 @@
-#include <cstdio>
+// What kernel.cu leaves to another file.
 
 __constant__ float gain = 2;
 
