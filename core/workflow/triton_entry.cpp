@@ -57,9 +57,12 @@ QString ptxOfTritonEntry(const QString& path) {
             candidates.append(QDir(path).filePath(name));
     else if (path.endsWith(".json"))
         candidates.append(siblingWithEnding(path, "ptx"));
-    const bool isEntry = candidates.size() == 1 && QFileInfo::exists(candidates.first()) &&
-                         !tritonMetadata(siblingWithEnding(candidates.first(), "json")).isEmpty();
-    return isEntry ? candidates.first() : path;
+    return candidates.size() == 1 && isTritonPtx(candidates.first()) ? candidates.first() : path;
+}
+
+bool isTritonPtx(const QString& path) {
+    return languageOf(path) == Language::Ptx && QFileInfo(path).isFile() &&
+           !tritonMetadata(siblingWithEnding(path, "json")).isEmpty();
 }
 
 bool isPythonFile(const QString& path) {

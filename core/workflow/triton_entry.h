@@ -8,6 +8,9 @@ namespace warpdesk {
 /// The PTX file of the cache entry that `path` names by its folder or its NAME.json. Any other path stays as it is.
 [[nodiscard]] QString ptxOfTritonEntry(const QString& path);
 
+/// Whether it is a PTX file with Triton's JSON beside it.
+[[nodiscard]] bool isTritonPtx(const QString& path);
+
 /// Python is shown beside the PTX that came from it, and never built.
 [[nodiscard]] bool isPythonFile(const QString& path);
 

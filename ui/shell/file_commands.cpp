@@ -1,6 +1,7 @@
 #include "ui/shell/file_commands.h"
 
 #include "core/workflow/examples.h"
+#include "core/workflow/triton_entry.h"
 
 #include "ui/panels/save_dialog.h"
 #include "ui/workspace/launches.h"
@@ -18,6 +19,13 @@ int ask(const QString& title, const QString& text, QMessageBox::StandardButtons 
     QMessageBox question(QMessageBox::Question, title, text, answers, window);
     question.setTextFormat(Qt::PlainText);
     return question.exec();
+}
+
+/// The Python comes to the front, and the PTX stays what is built.
+void openTritonEntry(const QString& ptxPath, Documents& documents) {
+    if (const Document* ptx = documents.open(ptxPath))
+        if (const QStringList sources = pythonSourcesOf(ptx::parse(ptx->text())); !sources.isEmpty())
+            documents.open(sources.first());
 }
 
 } // namespace
@@ -62,7 +70,9 @@ void FileCommands::openFolder() {
 
 void FileCommands::openPath(const QString& path) {
     Documents& documents = workspace_.documents;
-    if (QFileInfo(path).isDir()) {
+    if (const QString ptx = ptxOfTritonEntry(path); isTritonPtx(ptx)) {
+        openTritonEntry(ptx, documents);
+    } else if (QFileInfo(path).isDir()) {
         if (documents.setFolder(path))
             Q_EMIT folderOpened(documents.folder());
     } else if (isProjectPath(path)) {

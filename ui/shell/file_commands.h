@@ -20,7 +20,7 @@ public:
     void openExample(const QString& name);
     void open();
     void openFolder();
-    /// A source, a binary, a project or a folder.
+    /// A source, a binary, a project, a folder or an entry of Triton's cache.
     void openPath(const QString& path);
     // These are false if the user cancelled or the save failed.
     /// With its project, if it has one.

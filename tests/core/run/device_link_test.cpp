@@ -36,13 +36,13 @@ private Q_SLOTS:
         const Build build = buildFile(sample("kernel.cu"), {.linkedFiles = {"maths.cu"}});
         WD_VERIFY_BUILT(build);
         const Files files;
-        const QString log =
-            run({realToolkit().nvcc,
-                 {"-arch=sm_90", "-rdc=true", "-dlink", "-Xnvlink=-v", "-include=cstdio", sample("kernel.cu"), sample("maths.cu")},
-                 files.path()},
-                {})
-                .value()
-                .messages();
+        const QString log = run({realToolkit().nvcc,
+                                 {"-arch=sm_90", "-rdc=true", "-dlink", "-Xnvlink=-v", "-include=cstdio",
+                                  sample("kernel.cu"), sample("maths.cu")},
+                                 files.path()},
+                                {})
+                                .value()
+                                .messages();
         const auto reported = QRegularExpression(R"(used (\d+) registers.* (\d+) stack)").match(log);
         QVERIFY2(reported.hasMatch(), qPrintable(log));
         const Resources used = build.kernels.first().resources.value();
