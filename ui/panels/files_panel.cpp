@@ -51,7 +51,6 @@ FilesPanel::FilesPanel(Workspace& workspace) : Panel(workspace), tree_(new QTree
     tree_->setUniformRowHeights(true);
     tree_->setIndentation(12);
     tree_->setIconSize({14, 14});
-    tree_->setTextElideMode(Qt::ElideMiddle);
     tree_->setExpandsOnDoubleClick(false);
     tree_->setContextMenuPolicy(Qt::ActionsContextMenu);
     tree_->addAction("Copy Path", this,

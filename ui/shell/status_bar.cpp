@@ -67,7 +67,7 @@ void StatusBar::refresh() {
     QString text = latest ? describeBuild(*latest.build) : builder.isBuilding() ? "Building…" : QString();
     if (builder.isStale(latest))
         text += " · stale";
-    if (builder.subject() != nullptr && builder.subject() != workspace_.documents.current())
+    if (!text.isEmpty() && builder.subject() != nullptr && builder.subject() != workspace_.documents.current())
         text.prepend(builder.subject()->name() + ": ");
     build_->setText(text);
 
