@@ -34,16 +34,9 @@ std::size_t escapedLength(std::string_view text, char end, bool skipsComments) {
     return std::min(text.size(), at + (at < text.size() && text[at] != '\n' ? 1 : 0));
 }
 
-std::size_t tokenLength(std::string_view text) {
+/// Of an identifier, a number or a raw string.
+std::size_t wordLength(std::string_view text) {
     const char first = text.front();
-    if (first == '#' || text.starts_with("//"))
-        return escapedLength(text, '\n', first == '#');
-    if (text.starts_with("/*"))
-        return lengthThrough(text, "*/", 2);
-    if (first == '"' || first == '\'')
-        return escapedLength(text, first, false);
-    if (!isWordByte(first))
-        return isAnyOf(text.substr(0, 2), {"::", "->", "<<", "<=", ">=", "==", "!="}) ? 2 : 1;
     const bool isNumber = first <= '9';
     const auto end =
         std::ranges::find_if_not(text, [&](char byte) { return isWordByte(byte) || (isNumber && byte == '\''); });
@@ -52,6 +45,27 @@ std::size_t tokenLength(std::string_view text) {
         return length;
     const std::string_view delimiter = text.substr(length + 1, 17);
     return lengthThrough(text, ')' + std::string(delimiter.substr(0, delimiter.find('('))) + '"', length);
+}
+
+std::size_t tokenLength(std::string_view text) {
+    const char first = text.front();
+    if (isWordByte(first))
+        return wordLength(text);
+    const char second = text.size() > 1 ? text[1] : '\0';
+    switch (first) {
+    case '#': return escapedLength(text, '\n', true);
+    case '/':
+        return second == '/' ? escapedLength(text, '\n', false) : second == '*' ? lengthThrough(text, "*/", 2) : 1;
+    case '"':
+    case '\'': return escapedLength(text, first, false);
+    case ':': return second == ':' ? 2 : 1;
+    case '-': return second == '>' ? 2 : 1;
+    case '<': return second == '<' || second == '=' ? 2 : 1;
+    case '>':
+    case '=':
+    case '!': return second == '=' ? 2 : 1;
+    default: return 1;
+    }
 }
 
 } // namespace
@@ -75,18 +89,18 @@ bool isName(CppToken token) {
     return isIdentifier(token) && !keywords.contains(token);
 }
 
-bool isAnyOf(CppToken token, std::initializer_list<CppToken> words) {
-    return std::ranges::find(words, token) != words.end();
-}
-
 std::vector<CppToken> cppTokens(QByteArrayView source) {
     std::string_view text(source.data(), static_cast<std::size_t>(source.size()));
     std::vector<CppToken> tokens;
     tokens.reserve(text.size() / 4);
     while (!text.empty()) {
-        const bool isSpace = static_cast<unsigned char>(text.front()) <= ' ' || text.front() == '\\';
-        const CppToken token = text.substr(0, isSpace ? 1 : tokenLength(text));
-        if (!isSpace && !token.starts_with("//") && !token.starts_with("/*"))
+        if (static_cast<unsigned char>(text.front()) <= ' ' || text.front() == '\\') {
+            text.remove_prefix(1);
+            continue;
+        }
+        const CppToken token(text.data(), tokenLength(text));
+        const bool isComment = token.front() == '/' && token.size() > 1;
+        if (!isComment)
             tokens.push_back(token);
         text.remove_prefix(token.size());
     }

@@ -16,8 +16,16 @@ using CppToken = std::string_view;
 [[nodiscard]] bool isIdentifier(CppToken token);
 /// An identifier that is no keyword, of the language or of gcc.
 [[nodiscard]] bool isName(CppToken token);
-[[nodiscard]] bool isAnyOf(CppToken token, std::initializer_list<CppToken> words);
 [[nodiscard]] QString tokenText(CppToken token);
+
+/// Inline and by the first byte first, as this runs several times for each token of a translation unit.
+template <std::size_t Count>
+[[nodiscard]] bool isAnyOf(CppToken token, const CppToken (&words)[Count]) {
+    for (const CppToken word : words)
+        if (word.size() == token.size() && word.front() == token.front() && word == token)
+            return true;
+    return false;
+}
 
 using TokenRun = std::span<const CppToken>;
 

@@ -127,6 +127,8 @@ public:
         if (const auto focus = opened.last.ok() ? editFirstKernel(opened.last, request) : std::nullopt)
             recordEdit(timeLiveBuild(request, *focus, false, pipeline), *reference, request.text);
         std::printf("%s\n", isSame ? "" : "  DIFFERS FROM NVCC");
+        if (!opened.first.isPreview && !opened.last.log.isEmpty())
+            std::printf("    At the opening: %s\n", qPrintable(opened.last.log.last().output));
     }
 
     [[nodiscard]] bool report() const {

@@ -40,11 +40,11 @@ private:
         // The user's files come late.
         for (std::size_t index = outline_.declarations().size(); hints_.line > 0 && index-- > 0;) {
             const TokenRange tokens = declaration(index).tokens;
-            const LineMarker first = text.placeOf(tokens.begin);
+            const LineMarker first = LineMarker::parse(text.markerBefore(tokens.begin)).value_or(LineMarker());
             const auto [isEdited, isNew] = isEditedByName.try_emplace(first.quotedFile);
             if (isNew)
                 isEdited->second = hints_.isEditedFile(first.file());
-            if (isEdited->second && first.line <= hints_.line)
+            if (isEdited->second && text.placeOf(tokens.begin).line <= hints_.line)
                 return hints_.line <= text.placeOf(tokens.end - 1).line ? std::optional(index) : std::nullopt;
         }
         return std::nullopt;

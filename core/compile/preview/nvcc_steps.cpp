@@ -88,7 +88,9 @@ Result<QByteArray> NvccSteps::preprocessAlone(const QByteArray& text, Log& log) 
 Result<Translation> NvccSteps::compile(const QByteArray& preprocessed, Log& log) const {
     WD_TRY(scratch_.write(plan_.preprocessedFile, preprocessed));
     QFile::remove(scratch_.filePath(nvccOutput));
-    CompilerRun run{WD_TRY(runStep("Preview: cicc", plan_.compile + " -w", log))};
+    // cicc refuses a flag that is given twice.
+    const QString step = plan_.compile + (plan_.compile.split(' ').contains("-w") ? "" : " -w");
+    CompilerRun run{WD_TRY(runStep("Preview: cicc", step, log))};
     run.ptx = WD_TRY(readNvccOutput(scratch_, request_.source.path));
     return finishTranslation("cicc", run, request_.source.path, log.last());
 }

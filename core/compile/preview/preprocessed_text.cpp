@@ -45,14 +45,14 @@ bool changesMacro(std::string_view directive) {
 }
 
 PreprocessedText::PreprocessedText(QByteArray text) : text_(std::move(text)), tokens_(cppTokens(text_)) {
-    for (const CppToken token : tokens_) {
+    std::erase_if(tokens_, [this](CppToken token) {
         if (token.front() != '#')
-            continue;
+            return false;
         directives_.push_back(token);
         if (isLineMarker(token))
             markers_.push_back(token);
-    }
-    std::erase_if(tokens_, [](CppToken token) { return token.front() == '#'; });
+        return true;
+    });
 
     pastGroup_.resize(size());
     std::vector<quint32> open;
@@ -119,16 +119,20 @@ std::vector<TokenRange> PreprocessedText::items(TokenRange list) const {
     return parts;
 }
 
+CppToken PreprocessedText::markerBefore(std::size_t at) const {
+    const auto after = std::ranges::upper_bound(markers_, (*this)[at].data(), {}, startOf);
+    return after == markers_.begin() ? CppToken() : *std::prev(after);
+}
+
 LineMarker PreprocessedText::placeOf(std::size_t at) const {
-    const char* token = (*this)[at].data();
-    const auto after = std::ranges::upper_bound(markers_, token, {}, startOf);
-    if (after == markers_.begin())
-        return {1, "\"\""};
-    const CppToken directive = *std::prev(after);
-    const LineMarker marker = LineMarker::parse(directive).value_or(LineMarker{1, "\"\""});
-    const auto lineEnds = static_cast<int>(std::count(directive.end(), token, '\n'));
-    return {
-        .line = marker.line + lineEnds - 1, .quotedFile = marker.quotedFile, .isSystemHeader = marker.isSystemHeader};
+    const CppToken directive = markerBefore(at);
+    const std::optional<LineMarker> marker = LineMarker::parse(directive);
+    if (!marker)
+        return {1, R"("")"};
+    const auto lineEnds = static_cast<int>(std::count(directive.end(), tokens_[at].begin(), '\n'));
+    return {.line = marker->line + lineEnds - 1,
+            .quotedFile = marker->quotedFile,
+            .isSystemHeader = marker->isSystemHeader};
 }
 
 TokenRun PreprocessedText::directivesBetween(const char* begin, const char* end) const {

@@ -50,6 +50,8 @@ public:
     /// The parts of a list that commas separate.
     [[nodiscard]] std::vector<TokenRange> items(TokenRange list) const;
 
+    /// The last marker before a token.
+    [[nodiscard]] CppToken markerBefore(std::size_t at) const;
     /// A marker for the token's own line.
     [[nodiscard]] LineMarker placeOf(std::size_t at) const;
 

@@ -130,6 +130,20 @@ private Q_SLOTS:
         QCOMPARE(codeOf(preview, "_Z1kPi"), codeOf(settle(request), "_Z1kPi"));
     }
 
+    void flagsReachThePreviewAsTheyReachNvcc() {
+        const QByteArray text = "static __device__ int maybe;\n__global__ void k(float* p) { *p = 1 / sqrtf(*p); }\n"
+                                "__global__ void other() { maybe = 1; }";
+        for (const char* flag : {"-w", "-G", "-rdc=true", "--use_fast_math", "-Werror=all-warnings", "-std=c++20"}) {
+            const BuildRequest request = requestFor("/flags.cu", text, {flag});
+            const Build preview = previewOf(request, "void k(");
+            QCOMPARE(kernelsOf(preview), "k");
+            const Build whole = settle(request);
+            const Kernel twin = whole.kernels.value(whole.kernelNames().indexOf("_Z1kPf"));
+            QCOMPARE(preview.kernels[0].resources->registers, twin.resources.value().registers);
+            QCOMPARE(preview.ptx().contains("rsqrt"), whole.ptx().contains("rsqrt"));
+        }
+    }
+
     void brokenHostCodeAndOtherKernelsDoNotMatter() {
         const BuildRequest request =
             requestFor("/broken.cu", "struct S { int x; void host() { wrong; } };\n__global__ void other() { wrong; }\n"
