@@ -29,6 +29,9 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers -
 add_compile_definitions(WARPDESK_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 
+# For code that waits for tools or for the user. It compiles in about half the time of -O2.
+set(light_optimisation $<$<CONFIG:Release>:-Og>)
+
 # The C++ files of the given folders, so that a new file needs no entry in a list.
 function(warpdesk_sources variable)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE sources)

@@ -1,7 +1,7 @@
 # Compiles each target's sources in groups, which takes a third of the time, since a group reads its headers once.
 # A source that is edited or added after the first configuration is compiled alone from then on, so that working on it
 # does not cost its whole group each time.
-set(WARPDESK_GROUP_SIZE 20 CACHE STRING "How many sources are compiled as one; 1 turns grouping off")
+set(WARPDESK_GROUP_SIZE 24 CACHE STRING "How many sources are compiled as one; 1 turns grouping off")
 
 set(first_configured ${PROJECT_BINARY_DIR}/first-configured)
 if(NOT EXISTS ${first_configured})
@@ -33,7 +33,7 @@ function(warpdesk_group_sources folder)
   get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
-    if(type MATCHES "^(STATIC_LIBRARY|EXECUTABLE)$")
+    if(type MATCHES "^(STATIC_LIBRARY|OBJECT_LIBRARY|EXECUTABLE)$")
       warpdesk_group_target(${target})
     endif()
   endforeach()

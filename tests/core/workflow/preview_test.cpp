@@ -1,4 +1,5 @@
 #include "core/base/demangle.h"
+#include "core/workflow/preview_memory.h"
 #include "tests/support/builds.h"
 
 #include <algorithm>
@@ -250,6 +251,12 @@ private Q_SLOTS:
         const Build heavy = previewOf(request, "heavy");
         QCOMPARE(kernelsOf(heavy), "heavy");
         QVERIFY(readsLarge(heavy));
+    }
+
+    void aSlowPreviewGoesWithoutLineInfo() {
+        pipeline_.previews->keepSeconds("/slow.cu", 60);
+        const Build preview = previewOf(requestFor("/slow.cu", "__global__ void k(int* p) { *p = 1; }"), "void k");
+        QVERIFY(preview.kernels.value(0).resources && !preview.ptx().contains(".loc"));
     }
 
     void tuningForOtherKernelsIsLeftOut() {
