@@ -8,6 +8,8 @@ add_library(warpdesk-test-support STATIC ${sources})
 target_link_libraries(warpdesk-test-support PUBLIC warpdesk-core Qt6::Test rapidcheck)
 set_source_files_properties(support/fixtures.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS WARPDESK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# A program with a main of its own must be able to leave this one out.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_precompile_headers(warpdesk-test-support PRIVATE <QtTest> <tl/expected.hpp> <stop_token> <thread>)
 
 # One program for the given folders, and one CTest test for each <name>_test.cpp in them.
@@ -69,7 +71,7 @@ target_link_libraries(differential-recorder PRIVATE warpdesk-differential warpde
 target_precompile_headers(differential-recorder REUSE_FROM warpdesk-test-support)
 
 # What the emulator and a GPU must both do, once more on the GPU.
-foreach(name IN ITEMS kernel_run_test example_results_test)
+foreach(name IN ITEMS kernel_run_test example_results_test device_link_test)
   add_test(NAME gpu-tests/${name} COMMAND run-tests ${name})
   set_tests_properties(gpu-tests/${name} PROPERTIES LABELS gpu ENVIRONMENT WARPDESK_TEST_DEVICE=cuda:0
                        SKIP_REGULAR_EXPRESSION "Totals: [0-9]+ passed, 0 failed, [1-9][0-9]* skipped")

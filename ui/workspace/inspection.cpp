@@ -134,8 +134,10 @@ void Inspection::disassemble() {
         sass_.reset();
         Q_EMIT sassChanged();
     }
-    // A preview is replaced before nvdisasm would be done, and nvcc needs the cores.
-    if (!good || good->cubin.isEmpty() || good->isPreview) {
+    // nvcc needs the cores, so a preview gets its SASS only where nvcc is known to take far longer than nvdisasm.
+    constexpr double slowBuildSeconds = 10;
+    const Snapshot whole = builder_.target().previous;
+    if (!good || good->cubin.isEmpty() || (good->isPreview && (!whole || whole->seconds < slowBuildSeconds))) {
         requested_ = {};
         job_.stop();
         return;
