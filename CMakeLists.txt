@@ -29,8 +29,9 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers -
 add_compile_definitions(WARPDESK_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 
-# For code that waits for tools or for the user. It compiles in about half the time of -O2.
-set(light_optimisation $<$<CONFIG:Release>:-Og>)
+# For code that waits for tools or for the user. It compiles in about half the time of -O2. At this level g++
+# takes every empty std::optional for uninitialised.
+set(light_optimisation "$<$<CONFIG:Release>:-Og;-Wno-maybe-uninitialized>")
 
 # The C++ files of the given folders, so that a new file needs no entry in a list.
 function(warpdesk_sources variable)

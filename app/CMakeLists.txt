@@ -6,7 +6,7 @@ add_dependencies(warpdesk-worker warpdesk-overlay)
 # NVRTC calls these in place of stat, and must meet the overlay's.
 target_link_options(warpdesk-worker PRIVATE LINKER:--export-dynamic-symbol=__xstat,--export-dynamic-symbol=__xstat64)
 target_link_libraries(warpdesk-worker PRIVATE warpdesk-native warpdesk-emulator)
-target_compile_options(warpdesk-worker PRIVATE ${light_optimisation})
+target_compile_options(warpdesk-worker PRIVATE "${light_optimisation}")
 # A copy on a remote has its libraries in ../lib. Unlike a RUNPATH, an RPATH serves those libraries' own needs too.
 set_target_properties(warpdesk-worker PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib
                       INSTALL_RPATH_USE_LINK_PATH ON)

@@ -18,7 +18,7 @@ target_precompile_headers(warpdesk-core-hot PRIVATE <QtCore> <tl/expected.hpp> <
 
 add_library(warpdesk-core STATIC ${sources} $<TARGET_OBJECTS:warpdesk-core-hot>)
 target_link_libraries(warpdesk-core PUBLIC Qt6::Core tl::expected Threads::Threads PRIVATE ${WARPDESK_LIBELF})
-target_compile_options(warpdesk-core PRIVATE ${light_optimisation})
+target_compile_options(warpdesk-core PRIVATE "${light_optimisation}")
 target_precompile_headers(warpdesk-core REUSE_FROM warpdesk-core-hot)
 set_source_files_properties(worker/worker_copy.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS WARPDESK_HOST_LIBRARIES="${host_libraries}")
