@@ -57,11 +57,6 @@ Result<Translation> translateKernel(const PreprocessedSource& source, const Prep
         return fail(ErrorKind::Missing, "Your files define no kernel, or only templates that nothing in them uses.");
     const preview::NvccSteps steps = WD_TRY(preview::NvccSteps::prepare(source.request, *prepared.toolkit, source.plan,
                                                                         prepared.request.options.limits(context.stop)));
-    // Line info adds a quarter to the time of a kernel that inlines thousands of templates.
-    constexpr double slowSeconds = 3;
-    PreviewMemory& memory = *context.pipeline.previews;
-    const auto lines =
-        memory.seconds(prepared.source.path) > slowSeconds ? preview::LineInfo::None : preview::LineInfo::AsAsked;
     QString cause;
     for (const preview::SliceRoots& roots : slices) {
         const QString kernel = tokenText(outline.declarations()[roots.kernel].name());
@@ -70,12 +65,10 @@ Result<Translation> translateKernel(const PreprocessedSource& source, const Prep
                     .output = fill("%1 needs %2 of the %3 that the preprocessor gave.", kernel, byteSize(text.size()),
                                    byteSize(source.text.size())),
                     .seconds = secondsOf(clock)});
-        const Translation translation = WD_TRY(steps.compile(text, lines, log));
+        const Translation translation = WD_TRY(steps.compile(text, log));
         clock.restart();
-        if (translation.ptx.contains(".entry")) {
-            memory.keepSeconds(prepared.source.path, log.last().seconds);
+        if (translation.ptx.contains(".entry"))
             return Translation{translation.ptx, source.notes, source.read};
-        }
         const Diagnostic* error = findError(translation.diagnostics);
         if (cause.isEmpty())
             cause = error != nullptr ? fill("%1 does not compile by itself: %2", kernel, placedMessage(*error))

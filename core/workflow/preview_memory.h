@@ -42,17 +42,6 @@ public:
         return symbols != nullptr ? *symbols : QStringList();
     }
 
-    /// How long the compiler took for the file's last preview.
-    void keepSeconds(const QString& path, double seconds) {
-        const std::scoped_lock lock(mutex_);
-        seconds_.insert(path, new double(seconds));
-    }
-    [[nodiscard]] double seconds(const QString& path) {
-        const std::scoped_lock lock(mutex_);
-        const double* seconds = seconds_.object(path);
-        return seconds != nullptr ? *seconds : 0;
-    }
-
     void forgetSources() {
         const std::scoped_lock lock(mutex_);
         sources_.clear();
@@ -64,7 +53,6 @@ private:
     std::mutex mutex_;
     QCache<QByteArray, PreprocessedSource> sources_{budgetBytes};
     QCache<QString, QStringList> kernels_;
-    QCache<QString, double> seconds_;
 };
 
 } // namespace warpdesk

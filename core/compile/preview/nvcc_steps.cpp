@@ -85,13 +85,11 @@ Result<QByteArray> NvccSteps::preprocessAlone(const QByteArray& text, Log& log) 
     return readToolOutput(scratch_, plan_.preprocessedFile);
 }
 
-Result<Translation> NvccSteps::compile(const QByteArray& preprocessed, LineInfo lines, Log& log) const {
+Result<Translation> NvccSteps::compile(const QByteArray& preprocessed, Log& log) const {
     WD_TRY(scratch_.write(plan_.preprocessedFile, preprocessed));
     QFile::remove(scratch_.filePath(nvccOutput));
     // cicc refuses a flag that is given twice.
-    QString step = plan_.compile + (plan_.compile.split(' ').contains("-w") ? "" : " -w");
-    if (lines == LineInfo::None)
-        step.remove(" -generate-line-info");
+    const QString step = plan_.compile + (plan_.compile.split(' ').contains("-w") ? "" : " -w");
     CompilerRun run{WD_TRY(runStep("Preview: cicc", step, log))};
     run.ptx = WD_TRY(readNvccOutput(scratch_, request_.source.path));
     return finishTranslation("cicc", run, request_.source.path, log.last());

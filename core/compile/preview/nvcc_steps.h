@@ -19,8 +19,6 @@ struct Preprocessed {
     FilesRead read;
 };
 
-enum class LineInfo { AsAsked, None };
-
 /// Runs nvcc's own steps one at a time, so that the compiler can be given a part of the preprocessor's output.
 class NvccSteps {
 public:
@@ -35,7 +33,7 @@ public:
     /// Text that includes nothing, not even cuda_runtime.h. Any complaint is an Error.
     [[nodiscard]] Result<QByteArray> preprocessAlone(const QByteArray& text, Log& log) const;
     /// Warnings are left out, as those about a part need not hold for the whole.
-    [[nodiscard]] Result<Translation> compile(const QByteArray& preprocessed, LineInfo lines, Log& log) const;
+    [[nodiscard]] Result<Translation> compile(const QByteArray& preprocessed, Log& log) const;
 
 private:
     NvccSteps(SourceRequest request, const Toolkit& toolkit, ScratchFolder scratch, RunLimits limits);

@@ -1,5 +1,4 @@
 #include "core/base/demangle.h"
-#include "core/workflow/preview_memory.h"
 #include "tests/support/builds.h"
 
 #include <algorithm>
@@ -251,12 +250,6 @@ private Q_SLOTS:
         const Build heavy = previewOf(request, "heavy");
         QCOMPARE(kernelsOf(heavy), "heavy");
         QVERIFY(readsLarge(heavy));
-    }
-
-    void aSlowPreviewGoesWithoutLineInfo() {
-        pipeline_.previews->keepSeconds("/slow.cu", 60);
-        const Build preview = previewOf(requestFor("/slow.cu", "__global__ void k(int* p) { *p = 1; }"), "void k");
-        QVERIFY(preview.kernels.value(0).resources && !preview.ptx().contains(".loc"));
     }
 
     void tuningForOtherKernelsIsLeftOut() {
