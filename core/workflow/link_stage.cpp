@@ -131,7 +131,9 @@ QList<const Build*> linkedParts(const Build& build) {
 QList<const ptx::Module*> linkedModules(const Build& build) {
     QList<const ptx::Module*> modules;
     for (const Build* part : linkedParts(build))
-        modules.append(part->module.get());
+        // Most OpenCL devices give no PTX.
+        if (part->module)
+            modules.append(part->module.get());
     return modules;
 }
 

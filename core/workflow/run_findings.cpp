@@ -17,7 +17,8 @@ class PtxOrigins {
 public:
     explicit PtxOrigins(const Build& build) : parts_(linkedParts(build)), lines_(linkedModules(build)) {
         for (const Build* part : std::as_const(parts_))
-            sources_.append(part->sources.isEmpty() ? ptx::SourceMap() : ptx::SourceMap(*part->module));
+            sources_.append(part->module && !part->sources.isEmpty() ? ptx::SourceMap(*part->module)
+                                                                     : ptx::SourceMap());
     }
 
     /// The line is 0 where it is unknown.

@@ -57,9 +57,9 @@ private Q_SLOTS:
 
     void argumentsAreTakenAsTheyAre() {
         const Files files;
-        const QString database = files.write(
-            "b/compile_commands.json", "\xEF\xBB\xBF[\r\n{\"directory\": \"..\", \"file\": \"a b.cu\",\r\n"
-                                       R"("arguments": ["sccache", "nvcc", "-DA=x;y", "-I", "x y", "a b.cu"]}])");
+        const QString database = files.write("b/compile_commands.json",
+                                             "\xEF\xBB\xBF[\r\n{\"directory\": \"..\", \"file\": \"a b.cu\",\r\n"
+                                             R"("arguments": ["sccache", "nvcc", "-DA=x;y", "-I", "x y", "a b.cu"]}])");
         const FileSettings settings = settingsFrom(database, files.write("a b.cu", ""));
         QCOMPARE(settings.values(Kind::Macro), QStringList{"A=x;y"});
         QCOMPARE(settings.values(Kind::Folder), QStringList{files.path("x y")});

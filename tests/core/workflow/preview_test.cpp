@@ -132,7 +132,7 @@ private Q_SLOTS:
 
     void flagsReachThePreviewAsTheyReachNvcc() {
         const QByteArray text = "static __device__ int maybe;\n__global__ void k(float* p) { *p = 1 / sqrtf(*p); }\n"
-                                "__global__ void other() { maybe = 1; }";
+                                "__global__ void other(int* p) { *p = maybe++; }";
         for (const char* flag : {"-w", "-G", "-rdc=true", "--use_fast_math", "-Werror=all-warnings", "-std=c++20"}) {
             const BuildRequest request = requestFor("/flags.cu", text, {flag});
             const Build preview = previewOf(request, "void k(");
