@@ -125,7 +125,7 @@ public:
         std::printf(" %8.0f %8.0f %8.0f", reference->seconds * 1e3, opened.last.seconds * 1e3,
                     opened.firstSeconds * 1e3);
         if (const auto focus = opened.last.ok() ? editFirstKernel(opened.last, request) : std::nullopt)
-            recordEdit(timeLiveBuild(request, *focus, false, pipeline), *reference, request.text);
+            recordEdit(timeLiveBuild(request, *focus, false, pipeline), *reference, opened.last.sourceTexts.join());
         std::printf("%s\n", isSame ? "" : "  DIFFERS FROM NVCC");
         if (!opened.first.isPreview && !opened.last.log.isEmpty())
             std::printf("    At the opening: %s\n", qPrintable(opened.last.log.last().output));
@@ -150,15 +150,15 @@ public:
     }
 
 private:
-    void recordEdit(const Timed& edited, const Reference& reference, const QByteArray& source) {
+    void recordEdit(const Timed& edited, const Reference& reference, const QByteArray& sources) {
         const Build& first = edited.first;
         if (!first.ok() || !first.ptx().contains("// edited"))
             qFatal("The edit did not reach the PTX: %s", describe(first.diagnostics).constData());
         const double speedUp = reference.seconds / edited.firstSeconds;
         all_.append(speedUp);
-        if (source.contains("<torch/"))
+        if (sources.contains("<torch/"))
             pyTorch_.append(speedUp);
-        if (source.contains("<cute/"))
+        if (sources.contains("<cute/"))
             cute_.append(speedUp);
         const bool isSame = hasRegistersOf(reference, first);
         previews_ += first.isPreview ? 1 : 0;

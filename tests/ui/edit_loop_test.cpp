@@ -1,4 +1,5 @@
 #include "tests/support/scoped_variable.h"
+#include "tests/ui/slow_host_code.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/log_panel.h"
@@ -71,7 +72,7 @@ private Q_SLOTS:
     void aHeaderEditReachesThePreviewAndTheResult() {
         WindowFixture ui;
         const QString header = ui.files.write("factor.h", "#define FACTOR 1111\n");
-        QVERIFY(ui.open(ui.files.write("scale.cu", scaleSource)));
+        QVERIFY(ui.open(ui.files.write("scale.cu", withSlowHostCode(scaleSource))));
         const Document* source = ui.workspace.documents.current();
         ui.workspace.documents.open(header);
         QCOMPARE(ui.workspace.builder.subject(), source);
@@ -105,15 +106,6 @@ private Q_SLOTS:
         QCOMPARE(ui.editor().document().path(), header);
         QCOMPARE(ui.editor().cursorLine(), 3);
         QCOMPARE(ui.editor().linesMarked(Severity::Error), QList{3});
-    }
-
-    void nvrtcsComplaintsAreNeverShown() {
-        WindowFixture ui;
-        const auto builds = recordBuilds(ui);
-        QVERIFY(ui.open(ui.files.write("k.cu", "#ifdef __CUDACC_RTC__\n#error for nvcc alone\n#endif\n"
-                                               "__global__ void k(int* out) { *out = 1; }\n")));
-        QCOMPARE(builds->size(), 1);
-        QVERIFY2(builds->first().ok() && builds->first().diagnostics.isEmpty(), describe(builds->first().diagnostics));
     }
 
     void theNewestEditWins() {

@@ -1,3 +1,4 @@
+#include "tests/ui/slow_host_code.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/kernel_picker.h"
@@ -103,7 +104,7 @@ private Q_SLOTS:
     void aPreviewSelectsItsKernelAndKeepsTheOthersListed() {
         WindowFixture ui;
         Builder& builder = ui.workspace.builder;
-        QVERIFY(ui.open(ui.files.write("two.cu", twoKernels())));
+        QVERIFY(ui.open(ui.files.write("two.cu", withSlowHostCode(twoKernels()))));
         const auto& picker = *ui.panel<KernelPanel>().findChild<KernelPicker*>();
         const QSignalSpy removals(picker.model(), &QAbstractItemModel::rowsRemoved);
         connect(&builder, &Builder::changed, &builder, [&] {

@@ -41,7 +41,7 @@ BuildBar::BuildBar(Workspace& workspace)
             options.compiler =
                 box.currentIndex() > 0 ? std::optional(static_cast<Compiler>(box.currentIndex() - 1)) : std::nullopt;
         });
-    compiler_->setToolTip("Compiler. Auto shows a preview by NVRTC, then nvcc's result.");
+    compiler_->setToolTip("Compiler. Auto shows a preview of the kernel being edited, then nvcc's result.");
     assembler_ = addPicker("Assembler", {"ptxas", "Driver JIT"}, [](BuildOptions& options, const QComboBox& box) {
         options.assembler = static_cast<Assembler>(box.currentIndex());
     });
