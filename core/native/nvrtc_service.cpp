@@ -112,8 +112,11 @@ Result<NvrtcCall::Reply> NvrtcService::compile(const NvrtcCall& call) {
 
     // The overlay is linked into this program, and its variable turns it on.
     const ScratchFolder scratch = WD_TRY(ScratchFolder::create());
+    OverlayRequest overlay = call.overlay;
+    // NVRTC's temporary files are no headers of the user's.
+    overlay.libraryFolders.append(QDir::currentPath());
     std::optional<NvrtcCall::Reply> reply;
-    FilesRead read = WD_TRY(compileInPlace(call.overlay, scratch, [&]() -> Result<> {
+    FilesRead read = WD_TRY(compileInPlace(overlay, scratch, [&]() -> Result<> {
         if (reply)
             dropPrecompiledHeader(key);
         qputenv(file_overlay::rootVariable, QFile::encodeName(scratch.path()));

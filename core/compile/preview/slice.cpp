@@ -8,13 +8,30 @@
 namespace warpdesk::preview {
 namespace {
 
-/// What the compiler looks up by itself: for braces, structured bindings, "<=>", "new" and launches.
-constexpr const char* impliedNames =
-    "std::initializer_list std::tuple_size std::tuple_element get( begin( end( std::align_val_t dim3";
+// What the compiler looks up by itself.
+constexpr const char* alwaysImplied = "std::initializer_list std::align_val_t dim3";
+constexpr const char* impliedByStructuredBinding = "std::tuple_size std::tuple_element get()";
+constexpr const char* impliedByRangeLoop = "begin() end()";
 constexpr const char* impliedByLaunch =
     "__cudaPushCallConfiguration cudaLaunchDevice cudaLaunchDeviceV2 "
     "cudaGetParameterBufferV2 __cudaCDP2LaunchDeviceV2 __cudaCDP2GetParameterBufferV2";
 constexpr const char* impliedByThreeWayComparison = "std::strong_ordering std::weak_ordering std::partial_ordering";
+
+/// Null if the token implies none.
+const char* namesImpliedAt(const PreprocessedText& text, std::size_t at) {
+    const CppToken token = text[at];
+    if (token == "<<" && text[at + 1] == "<")
+        return impliedByLaunch;
+    if (token == "<=" && text[at + 1] == ">")
+        return impliedByThreeWayComparison;
+    if (token == "for" && !text.contains({at, text.pastGroup(at + 1)}, ";"))
+        return impliedByRangeLoop;
+    if (token != "auto")
+        return nullptr;
+    while (isAnyOf(text[at + 1], {"const", "&"}))
+        ++at;
+    return text[at + 1] == "[" ? impliedByStructuredBinding : nullptr;
+}
 
 /// Where the names of one declaration are searched.
 struct Viewpoint {
@@ -30,7 +47,7 @@ public:
 
     Slice run() {
         associate(outline_.global());
-        useText(impliedNames, last());
+        useText(alwaysImplied, last());
         hold(roots_.kernel);
         for (const std::size_t launcher : roots_.launchers)
             hold(launcher);
@@ -125,10 +142,8 @@ private:
             const CppToken token = text[at];
             if (token == "namespace")
                 noteNamespace(text, at, viewpoint);
-            else if (token == "<<" && text[at + 1] == "<")
-                useText(impliedByLaunch, last());
-            else if (token == "<=" && text[at + 1] == ">")
-                useText(impliedByThreeWayComparison, last());
+            else if (const char* implied = namesImpliedAt(text, at))
+                useText(implied, last());
             else if (token.front() >= '0' && token.front() <= '9')
                 useSuffix(token, viewpoint);
             else if (isIdentifier(token))

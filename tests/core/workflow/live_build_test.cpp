@@ -81,6 +81,7 @@ private Q_SLOTS:
                 WD_VERIFY_CONTAINS(build.ptx(), QByteArray::number(edit * 1000 + line));
                 WD_VERIFY_CONTAINS(build.ptx(), ".loc\t1 " + QByteArray::number(line));
                 QVERIFY2(build.diagnostics.size() == 1, describe(build.diagnostics));
+                QCOMPARE(build.watched.filter("/warpdesk-"), QStringList());
                 QCOMPARE(build.diagnostics[0].line, line);
                 QCOMPARE(build.diagnostics[0].file, files.path("k.cu"));
             }
