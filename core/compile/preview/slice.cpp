@@ -267,13 +267,12 @@ private:
         if (isForHost && (isMember || (isOperator && roots_.launchers.empty())))
             return;
         // A plain function may be called with something that converts to its parameter. That does not choose among
-        // the toolkit's intrinsics, which have an overload for each type.
-        const bool isIntrinsic = candidate.name().starts_with("__") || candidate.name().starts_with("atomic");
-        const bool mustMatch =
-            candidate.isTemplate || isOperator || isIntrinsic || (isForHost && roots_.launchers.empty());
-        for (const ClassCandidates& classes :
-             mustMatch ? matchedClasses(outline_, index) : std::vector<ClassCandidates>()) {
-            if (std::ranges::any_of(classes, [&](const Entity* type) { return named_.contains(type); }))
+        // overloads for the toolkit's own number types, such as __half.
+        const bool mustMatch = candidate.isTemplate || isOperator || (isForHost && roots_.launchers.empty());
+        for (const ClassCandidates& classes : matchedClasses(outline_, index)) {
+            const bool isToolkitType = declaration(classes.front()->declarations.front()).name().starts_with("__");
+            if ((!mustMatch && !isToolkitType) ||
+                std::ranges::any_of(classes, [&](const Entity* type) { return named_.contains(type); }))
                 continue;
             for (const Entity* type : classes)
                 waiting_[type].push_back(index);
