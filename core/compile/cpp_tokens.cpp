@@ -98,7 +98,7 @@ std::vector<CppToken> cppTokens(QByteArrayView source) {
             text.remove_prefix(1);
             continue;
         }
-        const CppToken token(text.data(), tokenLength(text));
+        const CppToken token = text.substr(0, tokenLength(text));
         const bool isComment = token.front() == '/' && token.size() > 1;
         if (!isComment)
             tokens.push_back(token);
