@@ -54,7 +54,8 @@ Result<Translation> translateKernel(const PreprocessedSource& source, const Prep
     const preview::Outline outline(source.text);
     const std::vector<preview::SliceRoots> slices = slicesToTry(outline, hintsFor(source, focus, context));
     if (slices.empty())
-        return fail(ErrorKind::Missing, "Your files define no kernel, or only templates that nothing in them uses.");
+        return fail(ErrorKind::Missing,
+                    "Your files define no kernel, or only templates for which no launch was found.");
     const preview::NvccSteps steps = WD_TRY(preview::NvccSteps::prepare(source.request, *prepared.toolkit, source.plan,
                                                                         prepared.request.options.limits(context.stop)));
     QString cause;

@@ -35,8 +35,10 @@ void SassPanel::goToPeak() {
 QString SassPanel::whyEmpty() const {
     const Snapshot good = workspace().builder.target().good;
     const auto& sass = workspace().inspection.sass();
-    if (workspace().inspection.isDisassembling() || (good && good->isPreview))
+    if (workspace().inspection.isDisassembling())
         return "Disassembling…";
+    if (good && good->isPreview)
+        return "The machine code follows with nvcc's result.";
     if (sass && sass->problem)
         return sass->problem->text();
     if (!good)

@@ -180,7 +180,7 @@ private Q_SLOTS:
                                         "#include <iostream>\ntemplate <class T> void f(T* p) { k<<<1, 1>>>(p); }\n"
                                         "int main() { std::cout << \"go\" << std::endl; f((double*)0); }")
                                  << "k<double, 1>";
-        QTest::newRow("none") << QByteArray("int main() {}") << "only templates that nothing in them uses";
+        QTest::newRow("none") << QByteArray("int main() {}") << "only templates for which no launch was found";
     }
     void aTemplateGetsTheInstanceThatTheHostLaunches() {
         QFETCH(QByteArray, host);
