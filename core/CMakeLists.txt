@@ -3,7 +3,7 @@ add_library(warpdesk-overlay-code OBJECT overlay/overlay.cpp)
 target_compile_options(warpdesk-overlay-code PRIVATE -O2 -fno-sanitize=all -fno-exceptions)
 add_library(warpdesk-overlay MODULE $<TARGET_OBJECTS:warpdesk-overlay-code>)
 target_link_options(warpdesk-overlay PRIVATE -fno-sanitize=all LINKER:--as-needed)
-set_target_properties(warpdesk-overlay PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpdesk)
+set_target_properties(warpdesk-overlay PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/warpdesk)
 
 find_library(WARPDESK_LIBELF elf REQUIRED)
 warpdesk_sources(sources base worker arch toolchain device project compile workflow)

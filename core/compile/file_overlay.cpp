@@ -168,7 +168,7 @@ Result<QMap<QString, QString>> preloadOverlay(const ScratchFolder& scratch, cons
         QDir(scratch.path()).mkdir(file_overlay::standInFolder);
         WD_TRY(scratch.link(name, scratch.filePath(copyName)));
     }
-    const QString library = QCoreApplication::applicationDirPath() + "/../lib/warpdesk/libwarpdesk-overlay.so";
+    const QString library = QCoreApplication::applicationDirPath() + "/../libexec/warpdesk/libwarpdesk-overlay.so";
     if (!QFileInfo::exists(library))
         return QMap<QString, QString>();
     // LD_PRELOAD is split at spaces and colons, which the library's own path may hold.

@@ -62,7 +62,8 @@ Result<Translation> finishTranslation(const QString& tool, const CompilerRun& ru
             {.severity = Severity::Warning,
              .message = "The compiler ran without Warpdesk's overlay, so it read headers as they are saved.",
              .code = "no-overlay",
-             .hint = "Use a dynamically linked host compiler, and keep lib/warpdesk beside Warpdesk's bin folder."});
+             .hint =
+                 "Use a dynamically linked host compiler, and keep libexec/warpdesk beside Warpdesk's bin folder."});
     names.restore(translation.diagnostics);
     entry.output = names.restorePaths(entry.output);
     if (run.result.exitCode == 0 && !run.ptx.isEmpty())
