@@ -35,7 +35,8 @@ class InterruptTest : public QObject {
     /// False if the program ended first.
     static bool reachesTheHang(const QProcess& program, const Files& files) {
         const auto hangsOrEnded = [&] { return childRuns(files) || program.state() == QProcess::NotRunning; };
-        return QTest::qWaitFor(hangsOrEnded, 60'000) && childRuns(files);
+        // The child is not asked again, as its command line is empty for a moment while it becomes sleep.
+        return QTest::qWaitFor(hangsOrEnded, 60'000) && program.state() != QProcess::NotRunning;
     }
 
 private Q_SLOTS:
