@@ -49,6 +49,15 @@ QByteArray profileText(const Run& run) {
                      percentText(lanesPerInstruction(counters).value_or(0) / threadsPerWarp),
                      toString(counters.globalRequests), toString(counters.sectors), toString(counters.idealSectors),
                      toString(counters.sharedRequests), toString(counters.bankConflicts)});
+    for (const auto& [title, count] :
+         {std::pair("Bulk bytes", &Counters::bulkBytes), std::pair("Multiply-adds", &Counters::multiplyAdds)}) {
+        if (std::ranges::none_of(run.profile,
+                                 [count = count](const LineProfile& line) { return line.counters.*count > 0; }))
+            continue;
+        rows.first().append(title);
+        for (qsizetype index = 0; index < run.profile.size(); ++index)
+            rows[index + 1].append(toString(run.profile[index].counters.*count));
+    }
     return alignedTable(rows, "  ");
 }
 

@@ -3,12 +3,13 @@
 #include "core/emulator/checks/one_cause.h"
 #include "core/emulator/checks/profile.h"
 #include "core/emulator/checks/races.h"
+#include "core/emulator/checks/registers_in_flight.h"
 #include "core/emulator/checks/shared_alias.h"
 #include "core/emulator/checks/source_sites.h"
 #include "core/emulator/checks/tile_race.h"
 #include "core/emulator/checks/unwritten.h"
 #include "core/emulator/launch_fit.h"
-#include "core/emulator/machine/block.h"
+#include "core/emulator/machine/cluster.h"
 #include "core/emulator/machine/host_thread.h"
 
 #include <QDeadlineTimer>
@@ -25,17 +26,24 @@ constexpr qint64 maxPrintedBytes = qint64{4} << 20;
 constexpr quint64 gridBarrierBytes = 64;
 constexpr std::chrono::milliseconds progressInterval(100);
 
-Observers observersOf(Block& block, Counts& counts, GlobalHistory& history) {
-    Observers observers;
-    if (block.grid().execution().checks != Checks::All)
-        return observers;
-    observers.push_back(std::make_unique<Profiler>(counts));
-    observers.push_back(std::make_unique<RaceChecker>(block, history));
-    // After the race checker, which keeps what an attempt overwrites.
-    observers.push_back(std::make_unique<UnwrittenChecker>(block));
-    if (block.grid().program().dynamicSharedNames.size() > 1)
-        observers.push_back(std::make_unique<SharedAliasChecker>(block));
-    return observers;
+void addObservers(Cluster& cluster, Counts& counts, GlobalHistory& history) {
+    if (cluster.grid().execution().checks != Checks::All)
+        return;
+    const Program& program = cluster.grid().program();
+    const auto accesses = std::make_shared<SharedHistory>(cluster, history);
+    const auto unwritten = std::make_shared<ShadowMemory>(cluster.memory().size());
+    for (Block& block : cluster.blocks()) {
+        Observers observers;
+        observers.push_back(std::make_unique<Profiler>(counts));
+        observers.push_back(std::make_unique<RaceChecker>(block, accesses, history));
+        // After the race checker, which keeps what an attempt overwrites.
+        observers.push_back(std::make_unique<UnwrittenChecker>(block, unwritten));
+        if (program.dynamicSharedNames.size() > 1)
+            observers.push_back(std::make_unique<SharedAliasChecker>(block));
+        if (program.hasRegistersInFlight)
+            observers.push_back(std::make_unique<RegistersInFlight>(block));
+        block.setObservers(std::move(observers));
+    }
 }
 
 /// Waits for the host threads, reports progress meanwhile, and halts the grid at the deadline.
@@ -57,7 +65,7 @@ void superviseRun(Grid& grid, std::vector<std::future<void>>& threads, const Run
 /// With the checks on, findings must not depend on the timing of the cores.
 GlobalHistory::Plan firstPlanFor(const Program& program, const Execution& launch) {
     const bool isAttempt =
-        launch.checks == Checks::All && !program.dependsOnTiming && !program.usesHeap && launch.grid.volume() > 1;
+        launch.checks == Checks::All && !program.dependsOnTiming && !program.usesHeap && launch.clusters().volume() > 1;
     return {.isAttempt = isAttempt, .marksAllReads = !isAttempt || launch.wantsFootprint};
 }
 
@@ -73,9 +81,10 @@ Result<std::optional<Outcome>> runProgram(LoadedModule& loaded, const Program& p
     const quint64 barrierAddress = barrier ? barrier->base : 0;
     const auto releaseBarrier = qScopeGuard([&] { memory.release(barrierAddress); });
     const qint64 blocks = launch.grid.volume();
-    const int threadCount = launch.checks == Checks::All && !plan.isAttempt
-                                ? 1
-                                : static_cast<int>(std::min<qint64>(blocks, QThread::idealThreadCount()));
+    const int threadCount =
+        launch.checks == Checks::All && !plan.isAttempt
+            ? 1
+            : static_cast<int>(std::min<qint64>(launch.clusters().volume(), QThread::idealThreadCount()));
     GlobalHistory history(memory.in(Space::Global), plan);
     if (program.hasJoinedLocals)
         history.noteLimit(CheckLimit::JoinedLocals);
@@ -91,7 +100,7 @@ Result<std::optional<Outcome>> runProgram(LoadedModule& loaded, const Program& p
         threads.push_back(std::async(std::launch::async, [&, thread] {
             auto haltOnFailure = qScopeGuard([&] { grid.halt(); });
             runBlocks(grid, thread, logs[thread],
-                      [&](Block& block) { return observersOf(block, counts[thread], history); });
+                      [&](Cluster& cluster) { addObservers(cluster, counts[thread], history); });
             haltOnFailure.dismiss();
         }));
     superviseRun(grid, threads, limits, deadline);
@@ -132,9 +141,10 @@ Result<std::optional<Outcome>> runProgram(LoadedModule& loaded, const Program& p
                    .isComplete = !grid.isHalted()};
 }
 
-Result<Outcome> runGrid(LoadedModule& module, const Execution& execution, const RunLimits& limits,
+Result<Outcome> runGrid(LoadedModule& module, const Execution& given, const RunLimits& limits,
                         const QDeadlineTimer& deadline, std::vector<QueuedWork>& pending) {
-    const ptx::Function* kernel = WD_TRY(findLaunchedKernel(module.module(), execution));
+    const ptx::Function* kernel = WD_TRY(findLaunchedKernel(module.module(), given));
+    const Execution execution = WD_TRY(withClusters(module.module(), *kernel, given));
     const Program* program = WD_TRY(module.program(*kernel, limits.stop, deadline));
     WD_TRY(checkSharedMemory(*program, execution));
     if (!program->refusals.isEmpty())

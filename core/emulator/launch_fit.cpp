@@ -1,6 +1,7 @@
 #include "core/emulator/launch_fit.h"
 
 #include "core/arch/hardware_limits.h"
+#include "core/launch/rules/launch_limits.h"
 
 #include <algorithm>
 
@@ -56,6 +57,18 @@ Result<const ptx::Function*> findLaunchedKernel(const ptx::Module& module, const
     WD_TRY(checkDirectives(module, **kernel, block));
     WD_TRY(checkArguments(**kernel, launch));
     return *kernel;
+}
+
+Result<Execution> withClusters(const ptx::Module& module, const ptx::Function& kernel, Execution launch) {
+    const EntryRules rules = directiveRulesOf(module, kernel);
+    WD_TRY(
+        checkCluster({.grid = launch.grid, .cluster = launch.cluster}, rules, {.hasClusters = true}, "the emulator"));
+    launch.cluster = launch.cluster ? launch.cluster : rules.requiredCluster;
+    for (int Dim3::* axis : {&Dim3::x, &Dim3::y, &Dim3::z})
+        if (rules.gridCountsClusters && launch.cluster &&
+            __builtin_mul_overflow(launch.grid.*axis, (*launch.cluster).*axis, &(launch.grid.*axis)))
+            return fail(ErrorKind::BadInput, "No GPU has a grid of that many clusters.");
+    return launch;
 }
 
 Result<> checkSharedMemory(const Program& program, const Execution& launch) {

@@ -12,5 +12,7 @@ namespace warpdesk::emulator {
 
 /// For a kernel that has been decoded, as only then are its shared variables known.
 [[nodiscard]] Result<> checkSharedMemory(const Program& program, const Execution& launch);
+/// Gives the launch the cluster that its kernel requires, and a grid that counts blocks.
+[[nodiscard]] Result<Execution> withClusters(const ptx::Module& module, const ptx::Function& kernel, Execution launch);
 
 } // namespace warpdesk::emulator

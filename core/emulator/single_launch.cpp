@@ -1,6 +1,7 @@
 #include "core/emulator/single_launch.h"
 
 #include "core/base/demangle.h"
+#include "core/launch/data/tensor_map_bits.h"
 
 #include <algorithm>
 
@@ -62,8 +63,15 @@ Result<Outcome> emulate(const ptx::Module& module, Launch launch, const RunLimit
         if (const Launch::Parameter& pointee = launch.parameters[index]; pointee.pointer)
             WD_TRY(linkPointee(launch, pointee.name, *pointee.pointer, bytesOfAddress(memory, addresses[index])));
     WD_TRY(writeSymbols(loaded, launch.symbols));
+    for (const PassedTensorMap& passed : std::as_const(launch.tensorMaps)) {
+        QByteArray& holder = launch.parameters[passed.parameter].bytes;
+        const TensorMap map = passed.placedIn(holder);
+        WD_TRY(map.check());
+        holder.replace(passed.offset, TensorMap::bytes, encodeTensorMap(map));
+    }
 
     Execution execution{launch.kernel, launch.grid, launch.block, launch.dynamicSharedBytes, {}, launch.checks};
+    execution.cluster = launch.cluster;
     for (qsizetype index = 0; index < addresses.size(); ++index)
         if (const Launch::Parameter& parameter = launch.parameters[index]; !parameter.pointer)
             execution.parameters.append(

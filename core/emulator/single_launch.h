@@ -2,6 +2,7 @@
 
 #include "core/emulator/emulator.h"
 #include "core/launch/data/argument.h"
+#include "core/launch/data/tensor_map.h"
 
 namespace warpdesk::emulator {
 
@@ -22,6 +23,8 @@ struct Launch {
     QList<Parameter> parameters;
     QMap<QString, QByteArray> symbols; ///< Written over the start of these module variables.
     Checks checks = Checks::All;       ///< With `Bounds` there is no profile either.
+    std::optional<Dim3> cluster;
+    QList<PassedTensorMap> tensorMaps; ///< In values, each with the address 0 and a buffer that points there.
 };
 
 /// Loads the module into a new address space, executes the launch there, and gives the buffers back.

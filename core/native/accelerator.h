@@ -17,9 +17,6 @@ public:
     [[nodiscard]] virtual qint64 evictionBytes() const = 0;
     /// Queues work that leaves nothing but `scratch` in the last-level cache.
     [[nodiscard]] virtual Result<> evictCache(DeviceMemory& scratch) = 0;
-    [[nodiscard]] virtual Result<QByteArray> encode(const TensorMap&) {
-        return fail(ErrorKind::BadInput, "This device has no tensor maps.");
-    }
 };
 
 /// A kernel that prints through its driver, to this process's own streams.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/data/tensor_map.h"
 #include "core/launch/protocol/device_calls.h"
 #include "core/os/process.h"
 
@@ -85,6 +86,9 @@ public:
 
     [[nodiscard]] virtual Result<std::unique_ptr<DeviceMemory>> allocate(const AllocateCall& call) = 0;
     [[nodiscard]] virtual Result<std::unique_ptr<DeviceModule>> load(const ModuleImage& image) = 0;
+    [[nodiscard]] virtual Result<QByteArray> encode(const TensorMap&) {
+        return fail(ErrorKind::BadInput, "This device has no tensor maps.");
+    }
     /// Null for the emulator, which checks each access itself and has no time worth measuring.
     [[nodiscard]] virtual Accelerator* accelerator() { return nullptr; }
 };

@@ -3,6 +3,7 @@
 #include "core/emulator/emulator.h"
 #include "core/emulator/loaded_module.h"
 #include "core/emulator/program/unwritten_bytes.h"
+#include "core/launch/data/tensor_map_bits.h"
 #include "core/native/device.h"
 #include "core/os/host_memory.h"
 
@@ -126,6 +127,7 @@ public:
             .maxBlock = {maxThreadsPerBlock, maxThreadsPerBlock, maxBlockDepth},
             .maxGrid = {std::numeric_limits<int>::max(), emulator::maxGridHeight, emulator::maxGridHeight},
             .preferredThreads = 256,
+            .hasClusters = true,
             .maxSharedBytes = emulator::maxSharedBytesPerBlock,
             .freeBytes = free,
             .maxBufferBytes = free,
@@ -134,6 +136,7 @@ public:
 
     Result<> bind(const LaunchShape& shape, std::span<const DeviceArgument> arguments) override {
         execution_ = {execution_.kernel, shape.grid, shape.block, shape.dynamicSharedBytes, {}, shape.checks};
+        execution_.cluster = shape.cluster;
         timeout_ = timeoutOf(shape);
         for (const DeviceArgument& argument : arguments) {
             if (argument.memory != nullptr &&
@@ -184,6 +187,11 @@ public:
         if (const int bits = addressSize(code.header.platform()); bits != space_->addressBits())
             space_ = std::make_shared<emulator::AddressSpace>(bits);
         return std::make_unique<EmulatedModule>(std::move(code), space_);
+    }
+
+    Result<QByteArray> encode(const TensorMap& map) override {
+        WD_TRY(map.check());
+        return encodeTensorMap(map);
     }
 
 private:

@@ -45,7 +45,7 @@ public:
         for (qsizetype index = 0; index < inputs_.size(); ++index)
             if (isBuffer(index))
                 WD_TRY(uploadBuffer(index));
-        WD_TRY(rebuildTensorMaps());
+        WD_TRY(makeTensorMaps());
         return setVariables();
     }
 
@@ -150,7 +150,9 @@ private:
             return fail(ErrorKind::BadInput,
                         "This device does not tell its addresses, so a struct cannot point to a buffer.",
                         "Give the buffer a parameter of its own.");
-        const bool isInValue = place.argument >= 0 && place.argument < inputs_.size() && !isBuffer(place.argument);
+        const bool isInValue = place.argument >= 0 && place.argument < inputs_.size() &&
+                               (!isBuffer(place.argument) ||
+                                std::ranges::count(call_.tensorMaps, place.argument, &PassedTensorMap::parameter) > 0);
         QByteArray* const holder = !place.symbol.isEmpty() ? &symbols_[place.symbol]
                                    : isInValue             ? &inputs_[place.argument]
                                                            : nullptr;
@@ -159,12 +161,16 @@ private:
         return {};
     }
 
-    Result<> rebuildTensorMaps() {
-        Accelerator* const accelerator = loaded_.device.accelerator();
-        for (const PassedTensorMap& passed : call_.tensorMaps)
-            if (accelerator != nullptr && passed.fits(inputs_))
-                inputs_[passed.parameter].replace(passed.offset, TensorMap::bytes,
-                                                  WD_TRY(accelerator->encode(passed.map)));
+    Result<> makeTensorMaps() {
+        for (const PassedTensorMap& passed : call_.tensorMaps) {
+            if (!passed.fits(inputs_))
+                continue;
+            QByteArray& holder = inputs_[passed.parameter];
+            const QByteArray map = WD_TRY(loaded_.device.encode(passed.placedIn(holder)));
+            holder.replace(passed.offset, TensorMap::bytes, map);
+            if (isBuffer(passed.parameter))
+                WD_TRY(memoryOf(passed.parameter)->write(margin_ + passed.offset, map));
+        }
         return {};
     }
 

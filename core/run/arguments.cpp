@@ -5,6 +5,7 @@
 #include "core/launch/signature/argument_formulas.h"
 #include "core/launch/signature/binding.h"
 #include "core/launch/signature/default_arguments.h"
+#include "core/launch/signature/tensor_map_text.h"
 #include "core/run/replay.h"
 
 #include <QDir>
@@ -81,12 +82,18 @@ public:
         auto binding = bind(signature_.parameters[index], text, folder_);
         if (!binding)
             binding.error().message.prepend(fill("Argument %1, ", index));
+        if (binding && binding->tensorMap)
+            bound_.tensorMaps.append({index, 0, *binding->tensorMap});
         bound_.arguments.append(take(WD_TRY(std::move(binding)), toString(index), {.argument = index}));
         return {};
     }
 
     Result<> addSymbol(const QString& name, const QString& text) {
         const Slot slot = WD_TRY(findSymbol(signature_, name));
+        if (TensorMapText::parse(text))
+            return fail(ErrorKind::BadInput,
+                        fill("%1 is a variable, and only a parameter takes tensormap(…).", slot.name),
+                        "Run the program that makes the map, and take the launch from there.");
         Argument value = take(WD_TRY(bind(slot, text, folder_)), slot.name, {.symbol = slot.symbol});
         if (value.kind == Argument::Kind::Buffer) {
             value.pointer = {.symbol = slot.symbol};
@@ -113,7 +120,7 @@ private:
         for (Argument& pointee : binding.pointees) {
             place.offset = pointee.pointer->offset;
             pointee.pointer = place;
-            pointee.number.prepend(number + '.');
+            pointee.number = binding.tensorMap ? number : number + '.' + pointee.number;
             pointees_.append(pointee);
         }
         if (!binding.isChecked)
@@ -121,6 +128,11 @@ private:
         for (const QString& warning : std::as_const(binding.warnings))
             bound_.doubts.append({Severity::Warning, warning, build_.file, 0, "doubtful-argument"});
         binding.argument.number = number;
+        // The parameter's number and name stand for the tensor.
+        if (binding.tensorMap && binding.argument.kind == Argument::Kind::Buffer) {
+            binding.argument.number += ".map";
+            binding.argument.name += ".map";
+        }
         return binding.argument;
     }
 

@@ -1,50 +1,14 @@
 #include "core/run/finding_words.h"
 
 #include "core/base/diagnostic.h"
+#include "core/run/hang_words.h"
+#include "core/run/place_words.h"
+#include "core/run/unit_words.h"
 
 namespace warpdesk {
 namespace {
 
 using FindingKind = Finding::Kind;
-
-/// "3", "(3,1)" or "(3,1,0)": as many coordinates as the launch has.
-QString coordinateWords(qint64 number, const Dim3& size) {
-    const auto [x, y, z] = coordinatesOf(number, size);
-    return size.z > 1 ? fill("(%1,%2,%3)", x, y, z) : size.y > 1 ? fill("(%1,%2)", x, y) : toString(x);
-}
-
-/// What follows the word "thread". A launch of one block does not name it.
-QString threadWords(const Finding& finding) {
-    const QString thread = coordinateWords(finding.thread, finding.blockSize);
-    return finding.gridSize.volume() > 1
-               ? fill("%1 of block %2", thread, coordinateWords(finding.block, finding.gridSize))
-               : thread;
-}
-
-QString otherThreadWords(const Finding& finding) {
-    const QString thread = "thread " + coordinateWords(finding.otherThread, finding.blockSize);
-    return finding.otherBlock == finding.block
-               ? thread
-               : fill("%1 of block %2", thread, coordinateWords(finding.otherBlock, finding.gridSize));
-}
-
-QString variableWords(const VariablePlace& place) {
-    return place.isIdentifier ? fill("`%1`", place.variable) : place.variable;
-}
-
-QString hexadecimalWords(qint64 value) {
-    return "0x" + QString::number(static_cast<quint64>(value), 16);
-}
-
-QString placeWords(const VariablePlace& place) {
-    if (place.variable.isEmpty())
-        return fill("%1 address %2", place.space, hexadecimalWords(place.address));
-    if (place.elementBytes == 0)
-        return fill("byte %1 of %2", place.index, variableWords(place));
-    const bool isScalar = place.size == 1 && place.index == 0;
-    const QString element = isScalar ? variableWords(place) : fill("`%1[%2]`", place.variable, place.index);
-    return place.byteInElement == 0 ? element : fill("byte %1 of %2", place.byteInElement, element);
-}
 
 QString boundWords(const VariablePlace& place) {
     if (place.isNull)
@@ -63,7 +27,10 @@ FindingWords badAccessWords(const Finding& finding) {
                                 isOneElement ? QString() : counted(bytes, "byte") + " at ", placeWords(memory));
     if (finding.kind == FindingKind::Misaligned)
         return {fill("%1, which is not aligned to %2 bytes.", access, finding.numbers.value(1)),
-                "An access must be aligned to its size. Check the pointer's offset and its cast."};
+                finding.unit > Unit::SmallCopy
+                    ? "A bulk copy needs 16 bytes, a tensor map 64 and a box 128. Give the variable that alignment: "
+                      "dynamic shared memory starts just after the static."
+                    : "An access must be aligned to its size. Check the pointer's offset and its cast."};
     if (finding.kind == FindingKind::FreedMemory)
         return {access + ", which was freed.", "Free it only after the last launch that uses it."};
     if (finding.kind == FindingKind::HostMemory)
@@ -76,7 +43,9 @@ FindingWords badAccessWords(const Finding& finding) {
         return {fill("%1, %2. That looks like an index that overflowed 32 bits.", access, boundWords(memory)),
                 "Compute the index as size_t or long long."};
     return {fill("%1, %2.", access, boundWords(memory)),
-            "Check the index against the size, and the launch's sizes against the kernel's."};
+            finding.unit > Unit::SmallCopy
+                ? "Check the copy's size and address, or the tensor map's extents, strides and box."
+                : "Check the index against the size, and the launch's sizes against the kernel's."};
 }
 
 FindingWords unwrittenWords(const Finding& finding) {
@@ -92,7 +61,8 @@ FindingWords unwrittenWords(const Finding& finding) {
                 "Let that lane take part, or do not use what is read from it.", atUse};
     return {fill("Thread %1 reads %2, which nothing has written. The value %3.", threadWords(finding),
                  placeWords(finding.memory), use),
-            finding.memory.space == "shared"
+            finding.memory.space == "tensor" ? "Let the first product not accumulate, or store zeros first."
+            : finding.memory.space == "shared"
                 ? "Write it first. If another thread or an asynchronous copy does, wait for that."
             : finding.memory.space == "global" ? "Fill it first, with a copy, cudaMemset or an earlier kernel."
                                                : "Give the variable a value first.",
@@ -104,7 +74,8 @@ std::pair<QString, QString> gapWords(const Finding& finding, const RacePlaces& p
     using enum Finding::Gap;
     const char* const atomic = "If threads update it together, use an atomic, such as atomicAdd.";
     switch (finding.gap) {
-    case Barrier: break;
+    case Barrier:
+    case Completion: break;
     case Blocks:
         return {"nothing that orders the two blocks",
                 places.areOneLine
@@ -124,8 +95,12 @@ std::pair<QString, QString> gapWords(const Finding& finding, const RacePlaces& p
                 finding.block == finding.otherBlock ? " Or put __syncthreads() " + places.between + '.'
                 : places.areOneLine                 ? QString(" ") + atomic
                                                     : QString())};
-    case CopyWait:
-        return {"no wait for that copy", "Wait on the copy's mbarrier. __syncthreads() does not wait for a copy."};
+    case Cluster:
+        return {"no barrier of the cluster in between",
+                fill("__syncthreads() holds only one block. Put cluster.sync() %1.", places.between)};
+    case RelaxedArrival:
+        return {"only a relaxed arrival or flag between them",
+                "This mostly works on a GPU. To be sure, arrive without .relaxed, or put a fence before it."};
     case ReadersFence:
         return {"a fence before the flag but none after it",
                 "This mostly works on a GPU. To be sure, add __threadfence() after reading the flag."};
@@ -147,6 +122,8 @@ std::pair<QString, QString> gapWords(const Finding& finding, const RacePlaces& p
 }
 
 FindingWords raceWords(const Finding& finding, const QString& otherLine, const RacePlaces& places) {
+    if (finding.unit != Unit::Thread || finding.otherUnit != Unit::Thread)
+        return unitRaceWords(finding, otherLine);
     const bool isSameValue = finding.kind == FindingKind::SameValueWrites;
     const char* earlier = finding.kind == FindingKind::WriteAfterRead ? "read" : "wrote";
     const auto [gap, remedy] = gapWords(finding, places);
@@ -176,24 +153,8 @@ FindingWords divergentBarrierWords(const Finding& finding) {
             fill(isSkipped ? "Here %1 goes on without it." : "Here is %1.", other)};
 }
 
-QString waitWords(const ThreadWait& wait) {
-    if (wait.kind == ThreadWait::Kind::Barrier)
-        return fill("waits at barrier %1, which %2 of %3 have reached", wait.barrier, wait.arrivedWarps,
-                    counted(wait.expectedWarps, "warp"));
-    return wait.kind == ThreadWait::Kind::Lanes ? "waits for other lanes of its warp"
-                                                : "loops, and nothing that it reads changes";
-}
-
-FindingWords deadlockWords(const Finding& finding) {
-    return {fill("No thread can go on: here thread %1 %2.", threadWords(finding), waitWords(finding.wait)),
-            finding.wait.kind == ThreadWait::Kind::Loop
-                ? "Check what should end the loop: a lock that is not released, a flag that is not set, a missing "
-                  "arrival, or a block that cannot start before this one ends."
-                : "Check that all threads that the barrier's count or the mask names come to it.",
-            fill("Here %1 %2.", otherThreadWords(finding), waitWords(finding.otherWait))};
-}
-
-FindingWords wordsOfKind(const Finding& finding, const QString& otherLine, const RacePlaces& places) {
+FindingWords wordsOfKind(const Finding& finding, const QString& otherLine, const RacePlaces& places,
+                         const LineNamer& lineOf) {
     using enum Finding::Kind;
     const qint64 first = finding.numbers.value(0);
     const qint64 second = finding.numbers.value(1);
@@ -215,7 +176,26 @@ FindingWords wordsOfKind(const Finding& finding, const QString& otherLine, const
     case SameValueWrites: return raceWords(finding, otherLine, places);
     case DifferentBarriers:
     case SkippedBarrier: return divergentBarrierWords(finding);
-    case Deadlock: return deadlockWords(finding);
+    case Deadlock: return deadlockWords(finding, lineOf);
+    case MbarrierCount: return mbarrierCountWords(finding);
+    case MissingFence: return missingFenceWords(finding, otherLine);
+    case RegisterInFlight: return registerInFlightWords(finding, otherLine);
+    case ExitWhileInUse:
+    case BlockNotStarted: return lifetimeWords(finding);
+    case Misuse: return threadDoes(finding.message, finding.hint);
+    case NoSuchBlock:
+        return threadDoes(fill("addresses the block of rank %1, in a cluster of %2", first, counted(second, "block")),
+                          "Check the rank or the mask against the launch's cluster.");
+    case MatrixOutside:
+        return threadDoes(fill("gives a matrix that starts at %1 and reaches %2 bytes from there, %3",
+                               placeWords(finding.memory), finding.numbers.value(2), boundWords(finding.memory)),
+                          fill("The descriptor's leading offset is %1 bytes and its stride %2. It holds these and the "
+                               "shared address in units of 16 bytes.",
+                               first, second));
+    case DifferentProducts:
+        return {fill("Thread %1 issues this wgmma while %2, of the same warpgroup, issues one of another form.",
+                     threadWords(finding), otherThreadWords(finding)),
+                "All four warps of a warpgroup must execute the same wgmma.", "Here is the other."};
     case MisalignedMatrix:
         return threadDoes(
             fill("moves a matrix that has a stride of %1 bytes and starts at %2", first, placeWords(finding.memory)),
@@ -235,9 +215,6 @@ FindingWords wordsOfKind(const Finding& finding, const QString& otherLine, const
     case UnwrittenMbarrier:
         return threadDoes(fill("uses the mbarrier at %1, which is not initialised", placeWords(finding.memory)),
                           "Initialise it in one thread, and put __syncthreads() after that.");
-    case MbarrierCount:
-        return threadDoes(fill("takes a count of the mbarrier at %1 out of its range", placeWords(finding.memory)),
-                          "Check the arrivals against the count that it was initialised with.");
     case MbarrierNotShared: return threadDoes("uses an mbarrier that is not in shared memory");
     case CallsTooDeep:
         return threadDoes(fill("is %1 calls deep, and the stack overflows", first), "Check that the recursion ends.");
@@ -274,9 +251,11 @@ FindingWords wordsOfKind(const Finding& finding, const QString& otherLine, const
 
 } // namespace
 
-FindingWords wordsFor(const Finding& finding, const QString& otherLine, const RacePlaces& places) {
-    FindingWords words =
-        wordsOfKind(finding, otherLine.isEmpty() ? fill("PTX line %1", finding.otherPtxLine) : otherLine, places);
+FindingWords wordsFor(const Finding& finding, const QString& otherLine, const RacePlaces& places,
+                      const LineNamer& lineOf) {
+    const LineNamer inPtx = [](const Deed& deed) { return fill("PTX line %1", deed.ptxLine); };
+    FindingWords words = wordsOfKind(finding, otherLine.isEmpty() ? inPtx({finding.otherPtxLine}) : otherLine, places,
+                                     lineOf ? lineOf : inPtx);
     if (finding.memory.isElementGuessed)
         words.hint += fill(" The index counts elements of %1, going by the access.",
                            counted(finding.memory.elementBytes, "byte"));
@@ -303,6 +282,9 @@ QString briefWordsFor(const Finding& finding, const QString& otherLine) {
     case SameValueWrites: return fill("Data race: writes %1, also written on %2", place, otherLine);
     case DifferentBarriers:
     case SkippedBarrier: return "Not all threads reach this barrier";
+    case MissingFence: return fill("No proxy fence after the write on %1", otherLine);
+    case RegisterInFlight: return fill("The wgmma on %1 is still in flight", otherLine);
+    case ExitWhileInUse: return "The block may exit before this is done";
     case Deadlock: return "Deadlock: no thread can go on";
     default: return Diagnostic{.message = wordsFor(finding, otherLine).message}.headline().remove('`');
     }

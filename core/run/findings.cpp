@@ -1,10 +1,8 @@
 #include "core/run/findings.h"
 
-#include "core/build/link_stage.h"
 #include "core/compile/source/source_names.h"
-#include "core/ptx/join.h"
 #include "core/run/finding_causes.h"
-#include "core/run/race_places.h"
+#include "core/run/ptx_origins.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -13,49 +11,6 @@
 
 namespace warpdesk {
 namespace {
-
-/// Leads from a line of the PTX that was run, with any linked files joined to it, to the user's line.
-class PtxOrigins {
-public:
-    explicit PtxOrigins(const Build& build) : parts_(linkedParts(build)), lines_(linkedModules(build)) {
-        for (const Build* part : std::as_const(parts_))
-            sources_.append(part->module ? ptx::SourceMap(*part->module) : ptx::SourceMap());
-    }
-
-    /// The line is 0 where it is unknown.
-    [[nodiscard]] SourceLine of(int ptxLine) const {
-        const auto [index, line] = lines_.at(ptxLine);
-        const Build& part = *parts_[index];
-        return ownLine(part, sources_[index].originOf(line), line).value_or(SourceLine{part.file});
-    }
-
-    /// `callLine` is that of the kernel's own instruction, for a function that was not inlined.
-    [[nodiscard]] CallChain chainOf(int ptxLine, int callLine) const {
-        CallChain chain;
-        for (const int step : ptxLine == callLine || callLine == 0 ? QList{ptxLine} : QList{ptxLine, callLine}) {
-            const auto [index, line] = lines_.at(step);
-            for (const SourceLine& frame : sources_[index].originOf(line))
-                if (const auto own = firstOwnLine({frame}, parts_[index]->sources))
-                    chain.append(*own);
-        }
-        return chain;
-    }
-
-    /// For a file of PTX, such as Triton's: the line that it was compiled from, if it says.
-    [[nodiscard]] SourceLine foreignOriginOf(int ptxLine) const {
-        const auto [index, line] = lines_.at(ptxLine);
-        const QList<SourceLine> origin = sources_[index].originOf(line);
-        return languageOf(parts_[index]->file) == Language::Ptx && !origin.isEmpty() ? origin.last() : SourceLine();
-    }
-
-    /// 0 for a line of a linked file, whose PTX is not on show.
-    [[nodiscard]] int shownLine(int ptxLine) const { return lines_.at(ptxLine).module == 0 ? ptxLine : 0; }
-
-private:
-    QList<const Build*> parts_;
-    ptx::JoinedLines lines_;
-    QList<ptx::SourceMap> sources_;
-};
 
 /// The kind of fault comes first.
 QString headedMessage(const QString& code, const QString& message) {
@@ -69,6 +24,11 @@ QString headedMessage(const QString& code, const QString& message) {
                                                   {"deadlock", "Deadlock"},
                                                   {"printf-format", "Bad format"},
                                                   {"shared-alias", "Overlapping arrays"},
+                                                  {"missing-fence", "Missing fence"},
+                                                  {"block-lifetime", "Memory of an absent block"},
+                                                  {"bad-descriptor", "Bad descriptor"},
+                                                  {"tensor-memory", "Tensor memory"},
+                                                  {"register-count", "Register count"},
                                                   {"assert", "Failed assertion"}};
     const QString heading = headings.value(code);
     return heading.isEmpty() ? message : fill("%1. %2", heading, message);
@@ -123,26 +83,24 @@ Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
         return {};
     const PtxOrigins origins(build);
     QList<PlacedFinding> sites;
-    for (const Finding& finding : findings) {
-        const auto placeOf = [&](int ptxLine, int callLine) {
-            return origins.of(ptxLine).line > 0 ? origins.of(ptxLine) : origins.of(callLine);
-        };
-        // With -G, a finding may lie in a toolkit's function, and then only the call is on a line of the user's.
-        sites.append({finding, placeOf(finding.ptxLine, finding.callPtxLines.value(0, finding.otherPtxLine)),
-                      placeOf(finding.otherPtxLine, finding.callPtxLines.value(1))});
-    }
+    for (const Finding& finding : findings)
+        sites.append({finding, origins.of(finding.ptxLine, finding.callPtxLines.value(0, finding.otherPtxLine)),
+                      origins.of(finding.otherPtxLine, finding.callPtxLines.value(1))});
     QList<int> causes = causesOf(sites);
     Diagnostics placed;
     for (const auto& [finding, own, other] : std::as_const(sites)) {
         const int cause = causes.takeFirst();
         const QString otherLine = nameOtherPlace(other, finding.otherPtxLine, own.file);
-        const bool isRace = finding.code == "data-race";
+        const bool isRace = finding.code == "data-race" || finding.code == "missing-fence";
         const CallChain chain = isRace ? origins.chainOf(finding.ptxLine, finding.callPtxLines.value(0)) : CallChain();
         const CallChain otherChain =
             isRace ? origins.chainOf(finding.otherPtxLine, finding.callPtxLines.value(1)) : CallChain();
+        const auto lineOf = [&, file = own.file](const Deed& deed) {
+            return nameOtherPlace(origins.of(deed.ptxLine, deed.callPtxLine), deed.ptxLine, file);
+        };
         const FindingWords words =
             wordsFor(finding, otherLine,
-                     finding.isOtherFirst ? placesOfRace(chain, otherChain) : placesOfRace(otherChain, chain));
+                     finding.isOtherFirst ? placesOfRace(chain, otherChain) : placesOfRace(otherChain, chain), lineOf);
         QString message =
             finding.kind == Finding::Kind::UnwrittenOutput ? words.message : headedMessage(finding.code, words.message);
         if (finding.otherPtxLine > 0 && !words.namesOtherLine && other != own)
@@ -159,21 +117,19 @@ Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
                        .brief = briefWordsFor(finding, otherLine),
                        .cause = cause,
                        .witness = witnessOf(finding)});
-        if (finding.otherPtxLine > 0)
-            placed.append({.severity = Severity::Note,
-                           .message = words.otherMessage,
-                           .file = other.file,
-                           .line = other.line,
-                           .ptxLine = origins.shownLine(finding.otherPtxLine),
-                           .cause = cause});
-        const auto addNote = [&](const char* text, const SourceLine& place) {
-            if (place.line > 0)
+        const auto addNote = [&](const QString& text, const SourceLine& place, int ptxLine = 0) {
+            if (place.line > 0 || ptxLine > 0)
                 placed.append({.severity = Severity::Note,
                                .message = text,
                                .file = place.file,
                                .line = place.line,
+                               .ptxLine = ptxLine > 0 ? origins.shownLine(ptxLine) : 0,
                                .cause = cause});
         };
+        if (finding.otherPtxLine > 0 && !words.otherMessage.isEmpty())
+            addNote(words.otherMessage, other, finding.otherPtxLine);
+        for (const auto& [deed, text] : words.notes)
+            addNote(text, origins.of(deed.ptxLine, deed.callPtxLine), deed.ptxLine);
         for (const SourceLine& call : chain == otherChain ? CallChain() : otherChain.mid(1))
             addNote("The earlier access is under this call.", call);
         for (const SourceLine& call : chain.mid(1))

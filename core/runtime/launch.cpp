@@ -4,6 +4,7 @@
 #include "core/base/demangle.h"
 #include "core/emulator/emulator.h"
 #include "core/emulator/program/program.h"
+#include "core/launch/data/tensor_map_bits.h"
 #include "core/launch/rules/launch_limits.h"
 #include "core/runtime/launch_findings.h"
 
@@ -36,7 +37,14 @@ cudaError_t checkLaunch(Runtime& runtime, const ProgramKernel& kernel, const Lau
                                                                          : badShape,
                                fits.error());
     }
-    const int room = multiprocessors *
+    if (const Result<> fits = checkCluster(shape, kernel.rules, kernel.facts, toString(settings.architecture)); !fits)
+        return runtime.explain(cudaErrorInvalidClusterSize, fits.error());
+    if (const qint64 blocks = shape.cluster.value_or(kernel.rules.requiredCluster.value_or(Dim3())).volume();
+        blocks > kernel.mostClusterBlocks())
+        return runtime.explain(cudaErrorInvalidClusterSize,
+                               {.message = fill("Its cluster has %1 blocks, and only 8 are portable.", blocks),
+                                .remedy = "Set cudaFuncAttributeNonPortableClusterSizeAllowed."});
+    const int room = runtime.multiprocessors() *
                      residentBlocks(runtime, kernel, static_cast<int>(shape.block.volume()), shape.dynamicSharedBytes);
     if (isCooperative && shape.grid.volume() > room)
         return runtime.explain(cudaErrorCooperativeLaunchTooLarge,
@@ -71,6 +79,21 @@ CapturedDevice emulatedMemory(Runtime& runtime, emulator::LoadedModule& module) 
         }};
 }
 
+/// Another GPU or driver may need other bytes for them.
+QList<PassedTensorMap> tensorMapsAmong(const Runtime& runtime, const QList<QByteArray>& parameters) {
+    QList<PassedTensorMap> maps;
+    for (int index = 0; index < parameters.size(); ++index) {
+        for (qint64 offset = 0; offset + TensorMap::bytes <= parameters[index].size(); offset += TensorMap::alignment) {
+            const QByteArrayView bytes = QByteArrayView(parameters[index]).sliced(offset, TensorMap::bytes);
+            const auto map =
+                decodeTensorMap(std::as_bytes(std::span<const char, TensorMap::bytes>(bytes.data(), TensorMap::bytes)));
+            if (map && runtime.allocations.at(map->address) != nullptr && encodeTensorMap(*map) == bytes)
+                maps.append({index, offset, *map});
+        }
+    }
+    return maps;
+}
+
 Result<Capture> startCapture(Runtime& runtime, const ProgramKernel& kernel, const emulator::Execution& execution) {
     emulator::LoadedModule& module = *kernel.module->loaded;
     if (WD_TRY(module.program(*kernel.entry, {}, QDeadlineTimer::Forever))->textureUse)
@@ -78,12 +101,14 @@ Result<Capture> startCapture(Runtime& runtime, const ProgramKernel& kernel, cons
     Capture capture{.kernel = kernel.symbol,
                     .grid = execution.grid,
                     .block = execution.block,
+                    .cluster = execution.cluster,
                     .dynamicSharedBytes = execution.dynamicSharedBytes,
                     .device = "the emulator",
                     .architecture = runtime.reporter.settings().architecture,
                     .ptx = module.module().text};
     for (const emulator::Execution::Parameter& parameter : execution.parameters)
         capture.parameters.append(parameter.bytes);
+    capture.tensorMaps = tensorMapsAmong(runtime, capture.parameters);
     WD_TRY(runtime.reporter.recordBefore(capture, &module.module(), emulatedMemory(runtime, module)));
     return capture;
 }
@@ -148,6 +173,18 @@ tl::expected<ProgramKernel*, cudaError_t> findKernelAt(Runtime& runtime, const v
     return *kernel;
 }
 
+LaunchConfiguration configurationOf(const cudaLaunchConfig_t& given) {
+    LaunchConfiguration configuration{given.gridDim, given.blockDim, given.dynamicSmemBytes, given.stream};
+    for (const cudaLaunchAttribute& attribute : std::span(given.attrs, given.numAttrs)) {
+        const auto& cluster = attribute.val.clusterDim;
+        if (attribute.id == cudaLaunchAttributeCooperative)
+            configuration.isCooperative = attribute.val.cooperative != 0;
+        else if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x > 0 && cluster.y > 0 && cluster.z > 0)
+            configuration.cluster = dim3(cluster.x, cluster.y, cluster.z);
+    }
+    return configuration;
+}
+
 int residentBlocks(const Runtime& runtime, const ProgramKernel& kernel, int threads, size_t sharedBytes) {
     const Resources& resources = kernel.resources;
     if (sharedBytes > static_cast<size_t>(kernel.facts.maxSharedBytes - resources.sharedBytes))
@@ -171,9 +208,12 @@ tl::expected<Work, cudaError_t> launchWork(Runtime& runtime, const void* functio
                                   static_cast<qint64>(std::min<size_t>(configuration.sharedBytes, INT_MAX)),
                                   {},
                                   runtime.reporter.settings().checks,
-                                  runtime.streams.order.hasStreams()};
-    const LaunchShape shape{
-        .grid = execution.grid, .block = execution.block, .dynamicSharedBytes = execution.dynamicSharedBytes};
+                                  runtime.streams.order.hasStreams(),
+                                  configuration.cluster ? std::optional(toDim3(*configuration.cluster)) : std::nullopt};
+    const LaunchShape shape{.grid = execution.grid,
+                            .block = execution.block,
+                            .cluster = execution.cluster,
+                            .dynamicSharedBytes = execution.dynamicSharedBytes};
     if (const cudaError_t error = checkLaunch(runtime, kernel, shape, configuration.isCooperative);
         error != cudaSuccess)
         return tl::unexpected(error);

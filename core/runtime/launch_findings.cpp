@@ -40,7 +40,7 @@ KernelFinding withAllocation(const Runtime& runtime, const Finding& finding, con
 }
 
 bool mayWaitForHost(const Finding& finding) {
-    return finding.kind == Finding::Kind::Deadlock && finding.wait.kind == ThreadWait::Kind::Loop;
+    return finding.kind == Finding::Kind::Deadlock && finding.waits.value(0).kind == ThreadWait::Kind::Loop;
 }
 
 cudaError_t errorOfGpu(const Finding& finding) {

@@ -63,6 +63,7 @@ Result<ProgramKernel*> Modules::kernel(const void* hostFunction) {
                        .kernelMaxThreads = maxThreadsPerBlock,
                        .maxBlock = {maxThreadsPerBlock, maxThreadsPerBlock, maxBlockDepth},
                        .maxGrid = {std::numeric_limits<int>::max(), emulator::maxGridHeight, emulator::maxGridHeight},
+                       .hasClusters = true,
                        .maxSharedBytes = maxStaticSharedBytes},
                       target_, kernel.resources);
     return &kernel;

@@ -33,6 +33,9 @@ struct ProgramKernel {
     EntryRules rules;
     Resources resources;
     KernelFacts facts; ///< Its `maxSharedBytes` is what the program has opted in to.
+    bool allowsLargeClusters = false;
+
+    [[nodiscard]] int mostClusterBlocks() const { return allowsLargeClusters ? 16 : 8; }
 };
 
 /// What nvcc's code registers when the program starts, by the host's addresses.

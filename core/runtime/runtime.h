@@ -10,8 +10,6 @@
 /// at once, in the order of the calls, which is one of the orders that streams allow.
 namespace warpdesk::runtime {
 
-constexpr int multiprocessors = 4;
-
 class Runtime {
 public:
     [[nodiscard]] static Runtime& instance();
@@ -26,6 +24,8 @@ public:
     }
 
     [[nodiscard]] const char* currentCall() const { return currentCall_; }
+    /// Few, so that a persistent kernel makes several rounds; but enough for the largest cluster.
+    [[nodiscard]] int multiprocessors() const { return reporter.settings().architecture.number >= 90 ? 16 : 4; }
     /// Reports that the current call is at fault, and returns `error`. `allocation` is the one that it misuses.
     cudaError_t refuse(cudaError_t error, const QString& code, const QString& why,
                        const Allocation* allocation = nullptr);

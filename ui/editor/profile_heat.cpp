@@ -16,6 +16,10 @@ QString heatTip(const Counters& counters) {
     if (counters.sharedRequests > 0)
         lines.append(fill("%1 in %2", counted(counters.bankConflicts, "bank conflict"),
                           counted(counters.sharedRequests, "shared request")));
+    if (counters.bulkBytes > 0)
+        lines.append(fill("%1 in bulk copies", byteSize(counters.bulkBytes)));
+    if (counters.multiplyAdds > 0)
+        lines.append(fill("%1 on the tensor cores", counted(counters.multiplyAdds, "multiply-add")));
     return (lines << "Estimated from PTX by the emulator").join('\n');
 }
 

@@ -21,14 +21,16 @@ enum ProfileColumn {
     IdealColumn,
     SharedColumn,
     ConflictsColumn,
+    CopiedColumn,
+    ProductsColumn,
     CodeColumn,
 };
 
 } // namespace
 
 ProfilePanel::ProfilePanel(Workspace& workspace)
-    : Panel(workspace),
-      table_(makeTable({"Line", "Instructions", "Lanes", "Sectors", "Ideal", "Shared", "Conflicts", "Code"})) {
+    : Panel(workspace), table_(makeTable({"Line", "Instructions", "Lanes", "Sectors", "Ideal", "Shared", "Conflicts",
+                                          "Copied", "Products", "Code"})) {
     Runner& runner = *workspace.runner;
     auto* metric = new QComboBox;
     metric->setAccessibleName("Heat map in the margin");
@@ -38,9 +40,10 @@ ProfilePanel::ProfilePanel(Workspace& workspace)
         plainLabel("Estimated from PTX by the emulator. ptxas merges some accesses, so a GPU may count fewer.", true);
     origin->setMargin(gap);
     for (int column = InstructionsColumn;
-         const char* meaning : {"Instructions executed, counted once for a warp", "Active lanes for each instruction",
-                                "Sectors of global memory for each request", "The fewest sectors that would do",
-                                "Requests to shared memory", "Bank conflicts"})
+         const char* meaning :
+         {"Instructions executed, counted once for a warp", "Active lanes for each instruction",
+          "Sectors of global memory for each request", "The fewest sectors that would do", "Requests to shared memory",
+          "Bank conflicts", "Bytes that bulk and tensor copies delivered", "Multiply-adds of the tensor cores"})
         table_->headerItem()->setToolTip(column++, meaning);
     addTool(new QLabel("In the editor's margin"));
     addTool(metric);
@@ -78,6 +81,7 @@ void ProfilePanel::fillTable() {
     const Runner& runner = *workspace().runner;
     QHash<QString, QByteArrayList> linesOf;
     QList<QTreeWidgetItem*> rows;
+    Counters total;
     for (const auto& [source, counters] : runner.profile()) {
         if (!linesOf.contains(source.file)) {
             const Document* open =
@@ -100,6 +104,10 @@ void ProfilePanel::fillTable() {
         row->setFigure(IdealColumn, idealSectorsPerRequest(counters), 1);
         row->setFigure(SharedColumn, ifShared(counters.sharedRequests));
         row->setFigure(ConflictsColumn, ifShared(counters.bankConflicts));
+        for (const auto& [column, count] :
+             {std::pair(CopiedColumn, counters.bulkBytes), std::pair(ProductsColumn, counters.multiplyAdds)})
+            row->setFigure(column, count > 0 ? std::optional(static_cast<double>(count)) : std::nullopt);
+        total += counters;
         if (counters.sectors >= 2 * counters.idealSectors)
             row->setForeground(SectorsColumn, theme().warning);
         if (counters.bankConflicts > 0)
@@ -107,7 +115,9 @@ void ProfilePanel::fillTable() {
         rows.append(row);
     }
     table_->addTopLevelItems(rows);
-    fitFigureColumns(*table_, InstructionsColumn, ConflictsColumn);
+    fitFigureColumns(*table_, InstructionsColumn, ProductsColumn);
+    table_->setColumnHidden(CopiedColumn, total.bulkBytes == 0);
+    table_->setColumnHidden(ProductsColumn, total.multiplyAdds == 0);
 }
 
 } // namespace warpdesk

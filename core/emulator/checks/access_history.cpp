@@ -31,6 +31,13 @@ bool EventLog::forgetAll(Cursor& cursor) {
     return startsOver;
 }
 
+Mark EventWriter::markOf(const AccessEvent& event) {
+    Mark& known = recent[static_cast<unsigned>(event.instruction) % recent.size()];
+    if (known < log.floor() || log.eventOf(known) != event)
+        known = log.add(event, cursor);
+    return known;
+}
+
 Mark* ShadowPage::makeRow(int row) {
     madeRows_ |= row < agreementRow ? 1U << row : 0;
     rows_[row] = std::make_unique<Mark[]>(bytes >> cellShift_); // NOLINT(modernize-avoid-c-arrays)

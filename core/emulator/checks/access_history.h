@@ -61,6 +61,16 @@ private:
     std::vector<std::unique_ptr<Chunk>> chunks_; ///< It never moves, as other threads read it.
 };
 
+/// Adds events to a log, and uses a recent one again where it can.
+struct EventWriter {
+    EventLog& log;
+    EventLog::Cursor cursor;
+    std::array<Mark, 64> recent{};
+
+    /// 0 if the log is full.
+    [[nodiscard]] Mark markOf(const AccessEvent& event);
+};
+
 /// Accesses of one kind do not tell each other apart, but for their threads and times.
 struct AccessKind {
     enum Strength : quint8 { Plain, Volatile, AtomicInBlock, AtomicInDevice };

@@ -1,6 +1,7 @@
 #include "core/emulator/checks/conflicts.h"
 
-#include "core/emulator/program/wide_loops.h"
+#include "core/emulator/machine/cluster.h"
+#include "core/emulator/operations/wide_loops.h"
 
 #include <algorithm>
 
@@ -16,18 +17,6 @@ constexpr bool mayMeetUnordered(AccessKind one, AccessKind other, bool isInOneBl
     const bool isInScope =
         isInOneBlock || (weaker != AccessKind::AtomicInBlock && stronger != AccessKind::AtomicInBlock);
     return weaker != AccessKind::Plain && stronger != AccessKind::Volatile && isInScope;
-}
-
-quint32 rivalRowsOf(AccessKind kind) {
-    static const auto table = [] {
-        std::array<quint32, AccessKind::count> rows{};
-        for (int own = 0; own < AccessKind::count; ++own)
-            for (int other = 0; other < AccessKind::count; ++other)
-                if ((own | other) % 2 != 0 && !mayMeetUnordered(AccessKind::at(own), AccessKind::at(other), false))
-                    rows[own] |= rowsOfKind << (other * placesPerKind);
-        return rows;
-    }();
-    return table[kind.index()];
 }
 
 enum class RunOfMarks : quint8 { Forgotten, OneEvent, Mixed };
@@ -57,6 +46,39 @@ bool comesFirst(const Program& program, int one, int other) {
 }
 
 } // namespace
+
+quint32 rivalRowsOf(AccessKind kind) {
+    static const auto table = [] {
+        std::array<quint32, AccessKind::count> rows{};
+        for (int own = 0; own < AccessKind::count; ++own)
+            for (int other = 0; other < AccessKind::count; ++other)
+                if ((own | other) % 2 != 0 && !mayMeetUnordered(AccessKind::at(own), AccessKind::at(other), false))
+                    rows[own] |= rowsOfKind << (other * placesPerKind);
+        return rows;
+    }();
+    return table[kind.index()];
+}
+
+bool isInCluster(Warp& warp, qint64 block) {
+    return std::ranges::count(warp.block().cluster().blocks(), Ordering::issuerOf(block), &Block::number) > 0;
+}
+
+Finding::Gap gapInPractice(const Program& program) {
+    return program.hasRelaxedArrivals ? Finding::Gap::RelaxedArrival : Finding::Gap::ReadersFence;
+}
+
+void describeOtherAccess(Finding& finding, Warp& warp, const EventLog& events, Mark earlier) {
+    const Program& program = warp.program();
+    const AccessEvent& event = events.eventOf(earlier);
+    finding.otherThread = events.momentOf(earlier).thread;
+    finding.otherBlock = Ordering::issuerOf(event.block);
+    finding.otherUnit = Ordering::unitOf(event.block);
+    finding.callPtxLines = {program.code[warp.strand().kernelPosition()].line,
+                            program.code[event.kernelInstruction].line};
+    finding.isOtherFirst = event.kernelInstruction != warp.strand().kernelPosition()
+                               ? comesFirst(program, event.kernelInstruction, warp.strand().kernelPosition())
+                               : comesFirst(program, event.instruction, warp.instructionNumber());
+}
 
 WD_WIDE_LOOPS LaneMask lanesToCheck(const Access& access, Space space, const Program& program) {
     const LaneMask lanes = access.in(space);
@@ -178,6 +200,7 @@ ConflictSearch::Conflict ConflictSearch::judge(ShadowPage& page, std::size_t cel
         marks_.kind.strength < AccessKind::AtomicInBlock &&
         marks_.ordering.hasSeenAtomicsOn(wordOf(access_, lane), warp_.threadOf(lane)))
         return {};
+    const bool isOfUnit = Ordering::unitOf(event.block) != Unit::Thread;
     Conflict conflict{earlier, cell,
                       !other.writes        ? Fault::WriteAfterRead
                       : marks_.kind.writes ? Fault::WriteAfterWrite
@@ -186,7 +209,7 @@ ConflictSearch::Conflict ConflictSearch::judge(ShadowPage& page, std::size_t cel
         // A warp that stored the value itself cannot tell whose store it reads.
         if (hasLane(agreeingWarps_, marks_.kind.writes ? event.warp : warp_.index()))
             return {};
-    } else if (storesSameValue(lane, earlier)) {
+    } else if (!isOfUnit && storesSameValue(lane, earlier)) {
         page.row(ShadowPage::agreementRow)[cell] |= laneBit(warp_.index()) | laneBit(event.warp);
         conflict.fault = Fault::SameValueWrites;
         // When the lanes of a warp store to one place, one of them wins. Triton also gives several warps copies of a
@@ -197,13 +220,14 @@ ConflictSearch::Conflict ConflictSearch::judge(ShadowPage& page, std::size_t cel
     }
     conflict.gap =
         marks_.ordering.orderOf(marks_.events.momentOf(earlier), warp_.threadOf(lane)) == Ordering::Order::InPractice
-            ? Gap::ReadersFence
-        : event.block >= Ordering::copiesOfBlock                          ? Gap::CopyWait
-        : mayMeetUnordered(marks_.kind, other, true)                      ? Gap::Scope
-        : areVolatile && apart != MarkWriter::OneWarp && program.hasFlags ? Gap::BothFences
-        : apart != MarkWriter::OneWarp && warp_.block().hasReadFlag()     ? Gap::WritersFence
-        : apart == MarkWriter::OtherBlock                                 ? Gap::Blocks
-                                                                          : Gap::Barrier;
+            ? gapInPractice(program)
+        : isOfUnit && isInCluster(warp_, event.block)                      ? Gap::Completion
+        : marks_.space == Space::Shared && apart == MarkWriter::OtherBlock ? Gap::Cluster
+        : mayMeetUnordered(marks_.kind, other, true)                       ? Gap::Scope
+        : areVolatile && apart != MarkWriter::OneWarp && program.hasFlags  ? Gap::BothFences
+        : apart != MarkWriter::OneWarp && warp_.block().hasReadFlag()      ? Gap::WritersFence
+        : apart == MarkWriter::OtherBlock                                  ? Gap::Blocks
+                                                                           : Gap::Barrier;
     const bool isMild = conflict.fault == Fault::SameValueWrites || Finding::isHarmlessInPractice(conflict.gap);
     // One with a thread further away needs the stronger remedy.
     conflict.rank = 1 + apart + (other.writes ? 0 : 4) + (isMild ? 0 : 8);
@@ -234,25 +258,18 @@ void ConflictSearch::report(const Conflict& conflict, int lane, qint64 byte) {
         return warp_.block().report({problem, warp_.instruction().line, program.code[event.instruction].line},
                                     conflict.fault, warp_.threadOf(racer), isWithinWarp);
     };
-    if (Finding* finding = reportFor(lane))
-        describe(*finding, conflict, address);
+    if (Finding* finding = reportFor(lane)) {
+        describeOtherAccess(*finding, warp_, marks_.events, conflict.earlier);
+        finding->gap = conflict.gap;
+        const int elementBytes = std::max(warp_.instruction().element.bytes, 1);
+        finding->memory =
+            marks_.space == Space::Shared
+                ? placeInCluster(warp_, warp_.block().cluster().offsetOf(access_.host[lane]) + byte, elementBytes)
+                : placeOf(warp_, marks_.space, address, elementBytes);
+    }
     const LaneMask repeaters = access_.in(marks_.space) & ~lanesToCheck(access_, marks_.space, program);
     for (int next = lane + 1; next < warpLanes && hasLane(repeaters, next); ++next)
         reportFor(next);
-}
-
-void ConflictSearch::describe(Finding& finding, const Conflict& conflict, quint64 address) const {
-    const Program& program = warp_.program();
-    const AccessEvent& event = marks_.events.eventOf(conflict.earlier);
-    finding.otherThread = marks_.events.momentOf(conflict.earlier).thread;
-    finding.otherBlock = event.block % Ordering::copiesOfBlock;
-    finding.gap = conflict.gap;
-    finding.callPtxLines = {program.code[warp_.strand().kernelPosition()].line,
-                            program.code[event.kernelInstruction].line};
-    finding.isOtherFirst = event.kernelInstruction != warp_.strand().kernelPosition()
-                               ? comesFirst(program, event.kernelInstruction, warp_.strand().kernelPosition())
-                               : comesFirst(program, event.instruction, warp_.instructionNumber());
-    finding.memory = placeOf(warp_, marks_.space, address, std::max(warp_.instruction().element.bytes, 1));
 }
 
 } // namespace warpdesk::emulator

@@ -13,6 +13,14 @@ namespace warpdesk::emulator {
     return reinterpret_cast<quintptr>(access.host[lane]) / wordBytes;
 }
 
+/// The rows of a page whose kinds can conflict with this one.
+[[nodiscard]] quint32 rivalRowsOf(AccessKind kind);
+[[nodiscard]] bool isInCluster(Warp& warp, qint64 block);
+/// Why two accesses are ordered only in practice.
+[[nodiscard]] Finding::Gap gapInPractice(const Program& program);
+/// Gives a finding about the warp's current instruction the earlier access's thread, unit and place in the code.
+void describeOtherAccess(Finding& finding, Warp& warp, const EventLog& events, Mark earlier);
+
 /// Holds one access of a warp against the marks that earlier ones have left, reports its races, and adds its own marks.
 class ConflictSearch {
 public:
@@ -43,7 +51,6 @@ private:
     [[nodiscard]] Conflict judge(ShadowPage& page, std::size_t cell, int lane, Mark earlier, AccessKind other);
     [[nodiscard]] bool isFlag(const ShadowPage& page, std::size_t cell) const;
     void report(const Conflict& conflict, int lane, qint64 byte);
-    void describe(Finding& finding, const Conflict& conflict, quint64 address) const;
 
     Warp& warp_;
     const Access& access_;

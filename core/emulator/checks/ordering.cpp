@@ -10,7 +10,7 @@ constexpr std::size_t inDevice = 1;
 
 /// How many of the scopes, from the narrowest, an order reaches.
 std::size_t scopesOf(const MemoryOrder& order) {
-    return order.scope == MemoryOrder::Scope::Device ? 2 : 1;
+    return order.scope == MemoryOrder::Scope::Block ? 1 : 2;
 }
 
 } // namespace
@@ -21,6 +21,8 @@ Ordering::Knowledge& Ordering::Knowledge::operator|=(const Knowledge& other) {
         seen[scope] |= other.seen[scope];
         fenced[scope] |= other.fenced[scope];
     }
+    for (std::size_t proxy = 0; proxy < proxyCount; ++proxy)
+        proxied[proxy] |= other.proxied[proxy];
     return *this;
 }
 
@@ -30,8 +32,27 @@ void Ordering::start(qint64 block) {
     std::ranges::fill(warpTimes_, 0);
     synchronizeBlock();
     common_ = {};
-    channels_.clear();
+    groups_.clear();
+    barrierAgents_.clear();
     observations_.clear();
+}
+
+qint64 Ordering::agentOf(Unit unit, quint32 barrier) {
+    const qint64 index =
+        unit == Unit::BarrierCopy ? barrierAgents_.try_emplace(barrier, std::ssize(barrierAgents_)).first->second : 0;
+    return block_ + ((static_cast<qint64>(unit) + index) * agentStep);
+}
+
+bool Ordering::isKnownToAny(const Moment& earlier) const {
+    const auto knows = [&](const Knowledge& one) {
+        return one.known.has(earlier) || one.seen[inDevice].has(earlier) || one.seen[inBlock].has(earlier);
+    };
+    return knows(common_) || std::ranges::any_of(threads_, knows);
+}
+
+bool Ordering::isFenced(Proxy proxy, const Moment& earlier, int thread) const {
+    const auto index = static_cast<std::size_t>(proxy);
+    return common_.proxied[index].has(earlier) || (!threads_.empty() && threads_[thread].proxied[index].has(earlier));
 }
 
 Ordering::Order Ordering::orderByClocks(const Moment& earlier, int thread) const {
@@ -60,8 +81,8 @@ void Ordering::synchronizeBlock() {
             last = std::exchange(own, {});
         }
     });
-    // An mbarrier keeps its phase's copies, which this barrier does not wait for.
-    std::erase_if(channels_, [](const auto& entry) { return entry.first >> 32 == Channel::Barrier; });
+    if (!barriers_.empty())
+        barriers_.clear();
 }
 
 void Ordering::synchronizeLanes(int warp, LaneMask lanes, bool isWhole) {
@@ -103,32 +124,77 @@ void Ordering::teach(const Knowledge& news, int warp, LaneMask lanes) {
 }
 
 void Ordering::arrive(Channel channel, int warp, LaneMask lanes) {
-    channels_[keyOf(channel)] |= presentOf(warp, lanes);
+    channelsOf(channel)[keyOf(channel)] |= presentOf(warp, lanes);
+}
+
+void Ordering::arriveRelaxed(Channel channel, int warp, LaneMask lanes) {
+    Knowledge present = presentOf(warp, lanes);
+    present.seen[inDevice] |= std::exchange(present.known, present.fenced[inDevice]);
+    present.known |= common_.fenced[inDevice];
+    channelsOf(channel)[keyOf(channel)] |= present;
 }
 
 void Ordering::depart(Channel channel, int warp, LaneMask lanes) {
-    if (const auto found = channels_.find(keyOf(channel)); found != channels_.end())
+    if (const auto found = channelsOf(channel).find(keyOf(channel)); found != channelsOf(channel).end())
         teach(found->second, warp, lanes);
 }
 
 void Ordering::transfer(Channel from, Channel to) {
-    if (const auto node = channels_.extract(keyOf(from)))
-        channels_[keyOf(to)] |= node.mapped();
+    if (const auto node = channelsOf(from).extract(keyOf(from)))
+        channelsOf(to)[keyOf(to)] |= node.mapped();
 }
 
-Clock Ordering::copiesOf(int warp, LaneMask lanes) {
+Clock Ordering::workOf(qint64 agent, int warp, LaneMask lanes) {
     Clock::LaneTimes times{};
     ++now_;
     forEachLane(lanes, [&](int lane) { times[lane] = now_; });
-    return Clock::ofWarp(block_ + copiesOfBlock, warp, times);
+    return Clock::ofWarp(agent, warp, times);
 }
 
-void Ordering::arriveWithCopies(Channel channel, int warp, LaneMask lanes) {
-    channels_[keyOf(channel)].known |= copiesOf(warp, lanes);
+void Ordering::arriveWithWork(Channel channel, qint64 agent, int warp, LaneMask lanes) {
+    channelsOf(channel)[keyOf(channel)].known |= workOf(agent, warp, lanes);
 }
 
-void Ordering::awaitCopies(int warp, LaneMask lanes) {
-    forEachLane(lanes, [&](int lane) { change(warp * warpLanes + lane).known |= copiesOf(warp, laneBit(lane)); });
+void Ordering::awaitWork(qint64 agent, int warp, LaneMask lanes) {
+    teach({workOf(agent, warp, lanes)}, warp, lanes);
+}
+
+void Ordering::addToGroup(Unit unit, std::span<const int> owners, std::span<const int> warps, LaneMask lanes) {
+    Knowledge issued;
+    for (const int warp : warps)
+        (issued |= presentOf(warp, lanes)).known |= workOf(agentOf(unit), warp, lanes);
+    for (const int owner : owners)
+        groups_[{unit, owner}].open = issued;
+}
+
+void Ordering::commitGroup(Unit unit, int owner) {
+    constexpr std::size_t mostGroups = 1024;
+    const auto found = groups_.find({unit, owner});
+    if (found == groups_.end())
+        return;
+    auto& [open, committed] = found->second;
+    // Each holds all before it.
+    committed.push_back(open);
+    if (committed.size() > mostGroups)
+        committed.pop_front();
+}
+
+void Ordering::awaitGroups(Unit unit, int owner, std::size_t pending, int warp, LaneMask lanes) {
+    const auto found = groups_.find({unit, owner});
+    if (found == groups_.end() || found->second.committed.size() <= pending)
+        return;
+    std::deque<Knowledge>& committed = found->second.committed;
+    const auto end = committed.end() - static_cast<std::ptrdiff_t>(pending);
+    teach(end[-1], warp, lanes);
+    committed.erase(committed.begin(), end);
+}
+
+void Ordering::fenceProxies(int warp, LaneMask lanes, quint32 proxies) {
+    // The lanes of one instruction count as one, which spares a clock for each.
+    const Clock present = presentOf(warp, lanes).known;
+    Knowledge news;
+    forEachLane(proxies, [&](int proxy) { news.proxied[proxy] = present; });
+    teach(news, warp, lanes);
 }
 
 void Ordering::fence(int warp, LaneMask lanes, const MemoryOrder& order) {
@@ -163,7 +229,7 @@ void Ordering::observe(const Flag& flag, int thread, const MemoryOrder& order) {
     Knowledge& own = change(thread);
     if (flag.writer.block == block_)
         (order.acquires ? own.known : own.seen[inBlock]) |= flag.toBlock;
-    if (order.scope == MemoryOrder::Scope::Device)
+    if (order.scope != MemoryOrder::Scope::Block)
         (order.acquires ? own.known : own.seen[inDevice]) |= flag.toDevice;
 }
 

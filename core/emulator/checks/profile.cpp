@@ -9,13 +9,6 @@
 namespace warpdesk::emulator {
 namespace {
 
-void addCounts(const Counters& more, Counters& total) {
-    for (const auto field :
-         {&Counters::instructions, &Counters::activeLanes, &Counters::globalRequests, &Counters::sectors,
-          &Counters::idealSectors, &Counters::sharedRequests, &Counters::bankConflicts})
-        total.*field += more.*field;
-}
-
 QList<PtxLineCounters> shortenedProfile(const QList<PtxLineCounters>& profile, const ptx::Module& module) {
     struct Group {
         qsizetype index = 0;
@@ -31,7 +24,7 @@ QList<PtxLineCounters> shortenedProfile(const QList<PtxLineCounters>& profile, c
             group.index = shortened.size();
             shortened.append(PtxLineCounters{line});
         }
-        addCounts(counters, shortened[group.index].counters);
+        shortened[group.index].counters += counters;
     }
     return shortened;
 }
@@ -53,6 +46,14 @@ void Profiler::onAccess(Warp& warp, const Access& access) {
         countTraffic(access, counts_[warp.instructionNumber()]);
 }
 
+void Profiler::onCopy(Warp& warp, int /*lane*/, const BulkCopy& copy) {
+    countTraffic(copy, counts_[warp.instructionNumber()]);
+}
+
+void Profiler::onProduct(Warp& warp, const ProductFlow& flow) {
+    counts_[warp.instructionNumber()].multiplyAdds += qint64{flow.rows} * flow.columns * flow.depth;
+}
+
 QList<PtxLineCounters> profileOf(const ptx::Module& module, const Program& program,
                                  const std::vector<Counts>& countsByThread) {
     std::map<int, Counters> byLine;
@@ -62,9 +63,11 @@ QList<PtxLineCounters> profileOf(const ptx::Module& module, const Program& progr
             const Instruction& instruction = program.code[index];
             if (counted.instructions == 0)
                 continue;
+            if (instruction.operation)
+                counted.multiplyAdds = counted.instructions * instruction.operation->multiplyAdds;
             if (!instruction.isCounted)
                 counted.instructions = counted.activeLanes = 0;
-            addCounts(counted, byLine[instruction.line]);
+            byLine[instruction.line] += counted;
         }
     }
     QList<PtxLineCounters> profile;

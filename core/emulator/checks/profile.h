@@ -16,6 +16,8 @@ public:
     [[nodiscard]] bool wantsSteps() const override { return true; }
     void onStep(Warp& warp, const Instruction& instruction, LaneMask lanes) override;
     void onAccess(Warp& warp, const Access& access) override;
+    void onCopy(Warp& warp, int lane, const BulkCopy& copy) override;
+    void onProduct(Warp& warp, const ProductFlow& flow) override;
 
 private:
     Counts& counts_;

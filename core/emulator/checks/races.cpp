@@ -1,14 +1,14 @@
 #include "core/emulator/checks/races.h"
 
 #include "core/emulator/checks/conflicts.h"
-#include "core/emulator/program/wide_loops.h"
+#include "core/emulator/machine/cluster.h"
+#include "core/emulator/operations/wide_loops.h"
 
 #include <algorithm>
 
 namespace warpdesk::emulator {
 namespace {
 
-constexpr quint32 mostSharedEvents = 1 << 22;
 constexpr std::size_t mostDeferredReads = 1 << 13;
 constexpr std::size_t mostFlags = 1 << 20;
 constexpr std::size_t pageBytes = ShadowPage::bytes;
@@ -38,51 +38,46 @@ bool isCrowded(const ShadowPage& page, std::size_t offset, int bytes, AccessKind
 
 } // namespace
 
-Mark RaceChecker::EventWriter::markOf(const AccessEvent& event) {
-    Mark& known = recent[static_cast<unsigned>(event.instruction) % recent.size()];
-    if (known < log.floor() || log.eventOf(known) != event)
-        known = log.add(event, cursor);
-    return known;
-}
-
-RaceChecker::RaceChecker(Block& block, GlobalHistory& global)
-    : block_(block), program_(block.grid().program()), ordering_(static_cast<int>(block.warps().size())),
-      global_(global), globalEvents_{global.events()}, sharedLog_(mostSharedEvents),
-      sharedPages_((block.sharedMemory().size() + pageBytes - 1) / pageBytes) {}
+RaceChecker::RaceChecker(Block& block, std::shared_ptr<SharedHistory> shared, GlobalHistory& global)
+    : block_(block), program_(block.grid().program()), shared_(std::move(shared)),
+      ordering_(static_cast<int>(block.warps().size()), shared_->phases), global_(global),
+      globalEvents_{global.events()} {}
 
 void RaceChecker::onStart() {
     ordering_.start(block_.number());
-    startInterval();
-    sharedFlags_.clear();
+    if (block_.rank() == 0)
+        shared_->start();
+    deferred_.clear();
     hasUnseenCopies_ = false;
+    defersReads_ = barrierOrdersAll();
 }
 
-void RaceChecker::forgetSharedAccesses() {
-    const bool startsOver = sharedLog_.forgetAll(sharedEvents_.cursor);
-    if (startsOver)
-        sharedEvents_.recent.fill(0);
-    for (ShadowPage& page : sharedPages_)
-        startsOver ? page.wipe() : page.disperseCrowds();
+bool RaceChecker::barrierOrdersAll() const {
+    return !hasUnseenCopies_ && !program_.hasTrueSharedAddresses && block_.cluster().size() == 1;
+}
+
+void RaceChecker::onFinish() {
+    shared_->lifetime.checkExit(block_, ordering_);
 }
 
 void RaceChecker::startInterval() {
-    forgetSharedAccesses();
+    shared_->forgetAccesses();
     deferred_.clear();
     defersReads_ = true;
 }
 
 void RaceChecker::defer(Warp& warp, const Access& access) {
     DeferredRead& read = deferred_.emplace_back(eventOf(warp, access), access.in(Space::Shared), access.bytes);
-    const auto start = reinterpret_cast<quintptr>(block_.sharedMemory().data());
+    const auto start = reinterpret_cast<quintptr>(block_.cluster().memory().data());
     for (int lane = 0; lane < warpLanes; ++lane)
         read.offsets[lane] = static_cast<quint32>(reinterpret_cast<quintptr>(access.host[lane]) - start);
 }
 
 void RaceChecker::markDeferredReads() {
     for (const DeferredRead& read : deferred_) {
-        const MarkWriter marks = writerOf({}, Space::Shared, sharedEvents_.markOf(read.event), read.event.warp);
+        const MarkWriter marks = writerOf({}, Space::Shared, shared_->markOf(read.event), read.event.warp);
         forEachLane(read.lanes, [&](int lane) {
-            ShadowPage& page = sharedPages_[read.offsets[lane] / pageBytes];
+            ShadowPage& page = shared_->pageAt(read.offsets[lane]);
             page.fitCellsTo(read.bytes);
             const std::size_t offset = read.offsets[lane] % pageBytes;
             const std::size_t end = std::min(offset + read.bytes, pageBytes) >> page.cellShift();
@@ -95,7 +90,7 @@ void RaceChecker::markDeferredReads() {
 }
 
 MarkWriter RaceChecker::writerOf(AccessKind kind, Space space, Mark first, int warp) const {
-    const EventLog& events = space == Space::Shared ? sharedLog_ : global_.events();
+    const EventLog& events = space == Space::Shared ? shared_->events() : global_.events();
     return {kind, space, ordering_, events, first, warp * warpLanes, program_.hasPartialSync};
 }
 
@@ -107,11 +102,13 @@ void RaceChecker::onAccess(Warp& warp, const Access& access) {
                         access.kind != Access::Kind::MbarrierUse;
     if (instruction.observes)
         block_.noteFlagRead();
+    if (block_.cluster().size() > 1)
+        noteRemoteUses(warp, access);
     // The access itself comes before what it acquires, and before what it releases.
     if (access.in(Space::Shared) != 0)
-        checkShared(warp, access, kindOfAccess(access, instruction.order, Space::Shared));
+        checkShared(warp, access, kindOfAccess(access, orderOf(instruction), Space::Shared));
     if (access.in(Space::Global) != 0)
-        checkGlobal(warp, access, kindOfAccess(access, instruction.order, Space::Global));
+        checkGlobal(warp, access, kindOfAccess(access, orderOf(instruction), Space::Global));
     if (program_.hasFlags && instruction.role >= Instruction::Role::Atomic)
         forEachLane(access.lanes, [&](int lane) {
             ordering_.noteAtomic(wordOf(access, lane), warp.threadOf(lane), instruction.observes);
@@ -120,9 +117,28 @@ void RaceChecker::onAccess(Warp& warp, const Access& access) {
         passOnThroughFlags(warp, access);
 }
 
-AccessEvent RaceChecker::eventOf(Warp& warp, const Access& access) const {
-    return {block_.number() + (access.kind == Access::Kind::CopyEndUnseen ? Ordering::copiesOfBlock : 0),
-            ordering_.now(), warp.index(), warp.instructionNumber(), warp.strand().kernelPosition()};
+MemoryOrder RaceChecker::orderOf(const Instruction& instruction) const {
+    MemoryOrder order = instruction.order;
+    if (order.scope == MemoryOrder::Scope::Cluster && block_.cluster().size() == 1)
+        order.scope = MemoryOrder::Scope::Block;
+    return order;
+}
+
+AccessEvent RaceChecker::eventOf(Warp& warp, Unit unit, quint32 barrier) {
+    return {unit == Unit::Thread ? block_.number() : ordering_.agentOf(unit, barrier), ordering_.now(), warp.index(),
+            warp.instructionNumber(), warp.strand().kernelPosition()};
+}
+
+AccessEvent RaceChecker::eventOf(Warp& warp, const Access& access) {
+    return eventOf(warp, access.kind == Access::Kind::CopyEndUnseen ? Unit::SmallCopy : Unit::Thread);
+}
+
+void RaceChecker::noteRemoteUses(Warp& warp, const Access& access) {
+    Cluster& cluster = block_.cluster();
+    forEachLane(access.in(Space::Shared), [&](int lane) {
+        if (const quint32 offset = cluster.offsetOf(access.host[lane]); &cluster.ownerOf(offset) != &block_)
+            shared_->lifetime.noteUse(warp, lane, eventOf(warp, access), offset, ordering_);
+    });
 }
 
 void RaceChecker::checkShared(Warp& warp, const Access& access, AccessKind kind) {
@@ -130,28 +146,23 @@ void RaceChecker::checkShared(Warp& warp, const Access& access, AccessKind kind)
         return defer(warp, access);
     markDeferredReads();
     hasUnseenCopies_ |= access.kind == Access::Kind::CopyEndUnseen;
-    const std::byte* const memory = block_.sharedMemory().data();
+    const std::byte* const memory = block_.cluster().memory().data();
     const auto offsetOf = [&](int lane) { return static_cast<std::size_t>(access.host[lane] - memory); };
     LaneMask lanes = lanesToCheck(access, Space::Shared, program_);
     if (!kind.writes)
         forEachLane(lanes, [&](int lane) {
-            if (isCrowded(sharedPages_[offsetOf(lane) / pageBytes], offsetOf(lane) % pageBytes, access.bytes, kind))
+            if (isCrowded(shared_->pageAt(offsetOf(lane)), offsetOf(lane) % pageBytes, access.bytes, kind))
                 lanes &= ~laneBit(lane);
         });
     if (lanes == 0)
         return;
-    Mark first = sharedEvents_.markOf(eventOf(warp, access));
-    if (first == 0) {
-        forgetSharedAccesses();
-        global_.noteLimit(CheckLimit::SharedHistory);
-        first = sharedEvents_.markOf(eventOf(warp, access));
-    }
+    const Mark first = shared_->markOf(eventOf(warp, access));
     ConflictSearch search(warp, access, writerOf(kind, Space::Shared, first, warp.index()));
     if (lanes == allLanes && isRunOnPage(access, Space::Shared, offsetOf(0) % pageBytes) &&
-        search.visitRun(sharedPages_[offsetOf(0) / pageBytes], offsetOf(0) % pageBytes))
+        search.visitRun(shared_->pageAt(offsetOf(0)), offsetOf(0) % pageBytes))
         return;
     forEachLane(lanes, [&](int lane) {
-        ShadowPage& page = sharedPages_[offsetOf(lane) / pageBytes];
+        ShadowPage& page = shared_->pageAt(offsetOf(lane));
         if (access.bytes < 4)
             page.fitCellsTo(access.bytes);
         search.visit(page, offsetOf(lane) % pageBytes, lane);
@@ -232,24 +243,25 @@ void RaceChecker::giveUpAttempt(GlobalHistory::Setback setback) {
 void RaceChecker::passOnThroughFlags(Warp& warp, const Access& access) {
     const bool writes = access.writes();
     const Instruction& instruction = warp.instruction();
+    const MemoryOrder order = orderOf(instruction);
     const LaneMask global = program_.dependsOnTiming ? access.in(Space::Global) : 0;
     forEachLane(access.in(Space::Shared) | global, [&](int lane) {
         const int thread = warp.threadOf(lane);
-        auto& flags = hasLane(global, lane) ? global_.flags() : sharedFlags_;
+        auto& flags = hasLane(global, lane) ? global_.flags() : shared_->flags;
         const quint64 word = wordOf(access, lane);
         auto flag = flags.find(word);
         if (flag != flags.end() && instruction.observes)
-            ordering_.observe(flag->second, thread, instruction.order);
-        if (flag == flags.end() && writes && ordering_.hasNews(thread, instruction.order)) {
+            ordering_.observe(flag->second, thread, order);
+        if (flag == flags.end() && writes && ordering_.hasNews(thread, order)) {
             // Past the limit, all further words share one flag, which can only add order.
             flag = flags.try_emplace(flags.size() < mostFlags ? word : 0).first;
         }
         if (flag != flags.end() && writes)
-            ordering_.publish(flag->second, thread, instruction.order,
+            ordering_.publish(flag->second, thread, order,
                               access.kind != Access::Kind::Store || access.bytes < 4 || flag->first == 0);
         if (const auto rest = flags.size() > mostFlags ? flags.find(0) : flags.end();
             rest != flags.end() && instruction.observes)
-            ordering_.observe(rest->second, thread, instruction.order);
+            ordering_.observe(rest->second, thread, order);
     });
 }
 
@@ -265,28 +277,27 @@ void RaceChecker::onHeapAllocation(quint64 address, quint64 bytes) {
 void RaceChecker::onSynchronization(const Synchronization& event) {
     using Kind = Synchronization::Kind;
     using Channel = Ordering::Channel;
-    const auto [kind, barrier, warp, lanes] = event;
+    const auto [kind, barrier, warp, lanes, unit] = event;
     if (kind != Kind::Block)
         markDeferredReads();
     switch (kind) {
     case Kind::Block:
-        if (hasUnseenCopies_)
-            std::ranges::for_each(sharedPages_, &ShadowPage::disperseCrowds);
-        else
-            startInterval();
+        barrierOrdersAll() ? startInterval() : shared_->disperseCrowds();
         return ordering_.synchronizeBlock();
     case Kind::Lanes: return ordering_.synchronizeLanes(warp, lanes, lanes == block_.warps()[warp].liveLanes());
     case Kind::BarrierArrival: return ordering_.arrive({Channel::Barrier, barrier}, warp, lanes);
     case Kind::BarrierDeparture: return ordering_.depart({Channel::Barrier, barrier}, warp, lanes);
     case Kind::BarrierReset: return ordering_.clear({Channel::Barrier, barrier});
-    case Kind::PhaseArrival: return ordering_.arrive({Channel::OpenPhase, barrier}, warp, lanes);
+    case Kind::PhaseArrival:
+        if (unit != Unit::Thread)
+            ordering_.arriveWithWork({Channel::OpenPhase, barrier}, ordering_.agentOf(unit, barrier), warp, lanes);
+        return ordering_.arrive({Channel::OpenPhase, barrier}, warp, lanes);
+    case Kind::RelaxedArrival: return ordering_.arriveRelaxed({Channel::OpenPhase, barrier}, warp, lanes);
     case Kind::PhaseEnd: return ordering_.transfer({Channel::OpenPhase, barrier}, {Channel::CompletedPhase, barrier});
     case Kind::PhaseSeen: return ordering_.depart({Channel::CompletedPhase, barrier}, warp, lanes);
-    case Kind::CopiesArrival:
-        ordering_.arriveWithCopies({Channel::OpenPhase, barrier}, warp, lanes);
-        return ordering_.arrive({Channel::OpenPhase, barrier}, warp, lanes);
-    case Kind::CopiesAwaited: return ordering_.awaitCopies(warp, hasUnseenCopies_ ? lanes : 0);
-    case Kind::Fence: return ordering_.fence(warp, lanes, block_.warps()[warp].instruction().order);
+    case Kind::Fence: return ordering_.fence(warp, lanes, orderOf(block_.warps()[warp].instruction()));
+    case Kind::ProxyFence: return ordering_.fenceProxies(warp, lanes, barrier);
+    default: return orderWork(event);
     }
 }
 

@@ -4,7 +4,7 @@
 
 namespace warpdesk::emulator {
 
-/// Which bits of a block's shared memory, or of a warp's local memory, are unwritten.
+/// Which bits of a cluster's memory, or of a warp's local memory, are unwritten.
 class ShadowMemory {
 public:
     explicit ShadowMemory(std::size_t bytes = 0) : unwritten_(bytes, std::byte{0xff}) {}
@@ -14,6 +14,15 @@ public:
     void forget(std::size_t offset, std::size_t bytes);
     void copy(std::size_t to, const ShadowMemory& source, std::size_t from, std::size_t bytes);
     void markWritten(std::size_t offset, std::size_t bytes) { std::memset(unwritten_.data() + offset, 0, bytes); }
+
+    [[nodiscard]] std::optional<std::size_t> firstUnwritten(std::size_t offset, std::size_t bytes) const {
+        const std::size_t end = offset + bytes;
+        while (offset + sizeof(quint64) <= end && unwrittenBits(offset, sizeof(quint64)) == 0)
+            offset += sizeof(quint64);
+        while (offset < end && unwritten_[offset] == std::byte{})
+            ++offset;
+        return offset < end ? std::optional(offset) : std::nullopt;
+    }
 
     // These are for 1, 2, 4 or 8 bytes.
     [[nodiscard]] quint64 unwrittenBits(std::size_t offset, int bytes) const {

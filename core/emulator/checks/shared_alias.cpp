@@ -14,6 +14,9 @@ void SharedAliasChecker::onStart() {
 void SharedAliasChecker::onAccess(Warp& warp, const Access& access) {
     const bool isStore = access.kind == Access::Kind::Store && access.bytes >= static_cast<int>(wordBytes);
     forEachLane(access.in(Space::Shared), [&](int lane) {
+        if (access.host[lane] < warp.block().sharedMemory().data() ||
+            access.host[lane] >= std::to_address(warp.block().sharedMemory().end()))
+            return;
         const quint64 address = access.addresses[lane] % windowBytes;
         const quint64 first = (address - warp.program().dynamicSharedAddress) / wordBytes;
         const UnreadStore own{warp.instruction().line, warp.threadOf(lane), warp.instruction().sharedArrays};

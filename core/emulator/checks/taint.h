@@ -10,7 +10,7 @@ struct Origin {
     int instruction = -1; ///< -1 for none.
     quint64 address = 0;  ///< For a shuffle, the lane.
     quint16 thread = 0;
-    Space space = Space::Generic; ///< Generic for a shuffle.
+    Space space = Space::Generic; ///< Generic for a shuffle. With Cluster, the address is an offset in its memory.
     bool isComputed = false;      ///< The value has not just been moved since.
     bool mayBePadding = false;    ///< Then it does not matter where it is only copied.
 };

@@ -1,6 +1,6 @@
 #include "core/emulator/checks/traffic.h"
 
-#include "core/emulator/program/wide_loops.h"
+#include "core/emulator/operations/wide_loops.h"
 
 #include <algorithm>
 
@@ -102,6 +102,22 @@ void countTraffic(const Access& access, Counters& counters) {
         countSectors(access, counters);
     if (access.in(Space::Shared) != 0)
         countBankConflicts(access, counters);
+}
+
+void countTraffic(const BulkCopy& copy, Counters& counters) {
+    counters.bulkBytes += copy.bytes();
+    if (copy.isRepeat || copy.moves.empty() || copy.isFromGlobal == copy.isToGlobal)
+        return;
+    ++counters.globalRequests;
+    quint64 total = 0;
+    quint64 lastSector = ~quint64{0};
+    for (const auto& [from, to, bytes] : copy.moves) {
+        const quint64 first = (copy.isFromGlobal ? from : to) / sectorBytes;
+        const quint64 last = ((copy.isFromGlobal ? from : to) + bytes - 1) / sectorBytes;
+        counters.sectors += static_cast<qint64>(last - first) + (first == std::exchange(lastSector, last) ? 0 : 1);
+        total += bytes;
+    }
+    counters.idealSectors += static_cast<qint64>(alignedUp(total, sectorBytes) / sectorBytes);
 }
 
 } // namespace warpdesk::emulator

@@ -2,7 +2,7 @@
 
 #include "core/emulator/checks/taint_flow.h"
 #include "core/emulator/machine/access.h"
-#include "core/emulator/machine/block.h"
+#include "core/emulator/machine/cluster.h"
 #include "core/emulator/machine/meeting.h"
 
 #include <algorithm>
@@ -10,25 +10,8 @@
 namespace warpdesk::emulator {
 namespace {
 
-/// Reports the loads that the lanes' taint comes from.
 void reportUnwritten(Warp& warp, const Taint* taint, LaneMask lanes, Finding::Use use) {
-    if (!taint)
-        return;
-    forEachLane(taint->lanes & lanes, [&](int lane) {
-        const Origin& origin = taint->origins[lane];
-        const Instruction& load = warp.program().code[origin.instruction];
-        const bool isShuffle = origin.space == Space::Generic;
-        Finding* finding = warp.block().report({Problem::Unwritten, load.line},
-                                               isShuffle ? Fault::AbsentLane : Fault::UnwrittenRead, origin.thread);
-        if (!finding)
-            return;
-        finding->otherPtxLine = warp.instruction().line;
-        finding->use = use;
-        if (isShuffle)
-            finding->numbers = {static_cast<qint64>(origin.address)};
-        else
-            finding->memory = placeOf(warp, origin.space, origin.address, load.element.bytes);
-    });
+    forEachLane(taint ? taint->lanes & lanes : 0, [&](int lane) { reportOrigin(warp, taint->origins[lane], use); });
 }
 
 /// `isPartial` if the load read written bytes too.
@@ -60,8 +43,26 @@ LaneMask forEachFollowedPlace(Warp& warp, const Access& access, const Visit& vis
 
 } // namespace
 
-UnwrittenChecker::UnwrittenChecker(Block& block)
-    : block_(block), shared_(block.sharedMemory().size()), warps_(block.warps().size()),
+void reportOrigin(Warp& warp, const Origin& origin, Finding::Use use) {
+    const Instruction& load = warp.program().code[origin.instruction];
+    const bool isShuffle = origin.space == Space::Generic;
+    Finding* finding = warp.block().report({Problem::Unwritten, load.line},
+                                           isShuffle ? Fault::AbsentLane : Fault::UnwrittenRead, origin.thread);
+    if (!finding)
+        return;
+    finding->otherPtxLine = warp.instruction().line;
+    finding->use = use;
+    finding->unit = load.unit;
+    if (isShuffle)
+        finding->numbers = {static_cast<qint64>(origin.address)};
+    else if (origin.space == Space::Cluster)
+        finding->memory = placeInCluster(warp, origin.address, 0);
+    else
+        finding->memory = placeOf(warp, origin.space, origin.address, load.element.bytes);
+}
+
+UnwrittenChecker::UnwrittenChecker(Block& block, std::shared_ptr<ShadowMemory> shared)
+    : block_(block), sharedOwner_(std::move(shared)), shared_(*sharedOwner_), warps_(block.warps().size()),
       followsGlobal_(std::ranges::any_of(block.grid().memory().in(Space::Global), &Region::written)) {}
 
 bool UnwrittenChecker::hasTaints(const Warp& warp) const {
@@ -81,7 +82,7 @@ template <typename Visit>
 void UnwrittenChecker::forEachPlace(Warp& warp, const Access& access, const Visit& visit) {
     for (const Space space : {Space::Shared, Space::Local}) {
         ShadowMemory& shadow = space == Space::Shared ? shared_ : warps_[warp.index()].local;
-        const std::byte* start = (space == Space::Shared ? block_.sharedMemory() : warp.localMemory()).data();
+        const std::byte* start = (space == Space::Shared ? block_.cluster().memory() : warp.localMemory()).data();
         forEachLaneFast(access.in(space), [&](int lane) { visit(shadow, access.host[lane] - start, lane); });
     }
 }
@@ -89,14 +90,14 @@ void UnwrittenChecker::forEachPlace(Warp& warp, const Access& access, const Visi
 void UnwrittenChecker::onStart() {
     for (WarpShadow& warp : warps_)
         warp.registers.clean(0, allLanes);
-    if (shared_.size() == 0)
-        return;
-    shared_.forget(0, shared_.size());
+    const quint32 start = block_.cluster().offsetIn(block_.rank(), 0);
+    shared_.forget(start, block_.sharedMemory().size());
     const Region& reserved = block_.grid().program().reservedShared;
-    shared_.markWritten(reserved.offset, reserved.bytes);
+    shared_.markWritten(start + reserved.offset, reserved.bytes);
     // An atomic on the last bytes of a variable reads the rest of their word too.
     for (const Region& region : block_.grid().memory().in(Space::Shared))
-        shared_.markWritten(region.offset + region.bytes, alignedUp(region.bytes, wordBytes) - region.bytes);
+        if (const quint64 end = start + region.offset + region.bytes; end % wordBytes != 0)
+            shared_.markWritten(end, alignedUp(end, wordBytes) - end);
 }
 
 void UnwrittenChecker::onStep(Warp& warp, const Instruction& instruction, LaneMask lanes) {

@@ -5,10 +5,14 @@
 
 namespace warpdesk::emulator {
 
+/// Reports the load that an unwritten value comes from, as the warp's current instruction uses it.
+void reportOrigin(Warp& warp, const Origin& origin, Finding::Use use);
+
 /// Follows unwritten values from their loads to where they matter.
 class UnwrittenChecker final : public Observer {
 public:
-    explicit UnwrittenChecker(Block& block);
+    /// `shared` stands for the memory of the whole cluster.
+    UnwrittenChecker(Block& block, std::shared_ptr<ShadowMemory> shared);
 
     void onStart() override;
     [[nodiscard]] bool wantsSteps() const override { return true; }
@@ -16,6 +20,10 @@ public:
     void onAccess(Warp& warp, const Access& access) override;
     void onExchange(Warp& warp, const Meeting& meeting, const LaneFlow& flow) override;
     void onStackChange(Warp& warp, const StackChange& change) override;
+    void onCopy(Warp& warp, int lane, const BulkCopy& copy) override;
+    void onProduct(Warp& warp, const ProductFlow& flow) override;
+    void onTensorTransfer(Warp& warp, const TensorTransfer& transfer) override;
+    void onOverwrite(const ByteRun& run, bool isWritten) override;
 
 private:
     struct WarpShadow {
@@ -41,8 +49,15 @@ private:
     /// Marks that element as written with a value of that taint, which may be null.
     void storeTaint(Warp& warp, const Access& access, int offset, int bytes, const Taint* taint);
 
+    void copyFromGlobal(Warp& warp, int lane, const Region& region, const BulkCopy::Move& move);
+    void copyToGlobal(Warp& warp, int lane, const BulkCopy& copy, const BulkCopy::Move& move);
+    /// For one warp of a warpgroup's product, given the origin of anything unwritten in each row and column.
+    void passThroughProduct(Warp& warp, const ProductFlow& flow, std::vector<std::optional<Origin>>& rows,
+                            const std::vector<std::optional<Origin>>& columns);
+
     Block& block_;
-    ShadowMemory shared_;
+    std::shared_ptr<ShadowMemory> sharedOwner_;
+    ShadowMemory& shared_;
     std::vector<WarpShadow> warps_;
     bool followsGlobal_;
 };

@@ -34,6 +34,7 @@ void addOperation(Decoder& decoder, Operation operation, Spread spread, Operands
 
 void addCopy(Decoder& decoder, Operand result, Operand value) {
     addOperation(decoder, unaryOperation<flippedBits>(0), Spread::Bits, {result}, {value});
+    decoder.markAsMove();
 }
 
 Operand addSum(Decoder& decoder, Operand result, Operand value, quint64 addend) {

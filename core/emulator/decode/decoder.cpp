@@ -6,6 +6,8 @@
 namespace warpdesk::emulator {
 namespace {
 
+constexpr Operand sharedBase{BlockRegister::SharedBase, Bank::Block};
+
 /// The name that the text starts with, if any, and all that follows it.
 std::pair<std::string_view, std::string_view> splitLeadingName(std::string_view text) {
     ptx::TokenReader tokens{QByteArrayView(text)};
@@ -115,12 +117,18 @@ Operand Decoder::namedSource(std::string_view name, std::string_view rest, Opera
     }
     if (const auto symbol = scope_.find(name); symbol && symbol->kind != Symbol::Kind::Register) {
         const quint64 at = symbol->address + displacement(rest, *symbol);
+        if (hasRankInAddress(*symbol))
+            return addSum(*this, scope_.temporary(), sharedBase, at);
         return symbol->kind == Symbol::Kind::Frame ? addFrameAddress(*this, at) : constant(at);
     }
     if (const auto special = rest.empty() ? specialRegister(*this, name) : std::nullopt)
         return *special;
     refuse(fill("%1 is not declared as a scalar, and is no special register that the emulator has.", excerpt(name)));
     return {};
+}
+
+bool Decoder::hasRankInAddress(const Symbol& symbol) {
+    return symbol.kind != Symbol::Kind::Frame && symbol.space == Space::Shared && linker().hasSharedLayout();
 }
 
 Operand Decoder::result(std::string_view text, OperandType type) {
@@ -174,15 +182,20 @@ Operands Decoder::resultAndPredicate(std::string_view text, OperandType type) {
 
 Address Decoder::address(std::string_view text, Space space) {
     const auto inside = insideOf(text, '[');
-    const auto [name, rest] = splitLeadingName(inside.value_or(text));
     // "name[3]" is the one form without brackets around it.
-    if (!inside && !rest.starts_with('['))
+    if (const auto [name, rest] = splitLeadingName(text); !inside && (!rest.starts_with('[') || findRegister(name)))
         refuse(fill("\"%1\" is not an address.", excerpt(text)));
+    return addressInBrackets(inside.value_or(text), space);
+}
+
+Address Decoder::addressInBrackets(std::string_view text, Space space) {
+    const auto [name, rest] = splitLeadingName(text);
     Address address{.space = space};
-    int bits = space >= Space::Global ? program().addressBits : 32;
+    program().hasTrueSharedAddresses |= space == Space::Cluster;
+    int bits = mayBeGlobal(space) ? program().addressBits : 32;
     if (name.empty()) {
         address.offset = integer(rest);
-    } else if (const auto found = findRegister(name); found && found->registers == 1 && inside) {
+    } else if (const auto found = findRegister(name); found && found->registers == 1) {
         address.base = checkWidth(found->first, name, OperandType::Int16);
         address.offset = displacement(rest, *found);
         if (Depot::isPointerToIt(name))
@@ -195,7 +208,8 @@ Address Decoder::address(std::string_view text, Space space) {
         address.isInFrame = symbol->kind == Symbol::Kind::Frame;
         address.offset = symbol->address + displacement(rest, *symbol);
         address.space = symbol->space;
-        if (space != Space::Generic && space != symbol->space && !(space == Space::Parameter && address.isInFrame))
+        if (space != Space::Generic && spaceAt(space, 0) != symbol->space &&
+            !(space == Space::Parameter && address.isInFrame))
             refuse(fill("%1 is not in %2 memory.", excerpt(name), nameOf(space)));
     } else {
         refuse(fill("%1 is not declared.", excerpt(name)));

@@ -47,17 +47,21 @@ public:
     /// "d" or "d|p": always both.
     Operands resultAndPredicate(std::string_view text, OperandType type);
     Address address(std::string_view text, Space space);
+    Address addressInBrackets(std::string_view text, Space space);
     quint64 integer(std::string_view text);
     Operand constant(quint64 value) { return linker().constant(value); }
 
     void setGuard(std::string_view predicate, bool isNegated);
     /// Appends an instruction, under the statement's guard.
     void add(Instruction instruction);
+    /// For the one that was added last.
+    void markAsMove() { code_.back().onlyMoves = true; }
 
 private:
     std::optional<Symbol> findRegister(std::string_view name);
     Operand checkWidth(Operand operand, std::string_view text, OperandType type);
     Operand namedSource(std::string_view name, std::string_view rest, OperandType type);
+    bool hasRankInAddress(const Symbol& symbol);
     quint64 displacement(std::string_view text, const Symbol& symbol);
     Operands listOf(std::string_view text, OperandType type, int count, bool areResults);
 

@@ -23,8 +23,8 @@ LaunchableKernel launchable(const ptx::Module& module, const ptx::Function& kern
 
 } // namespace
 
-Linker::Linker(ModuleSymbols& symbols, Program& program, FindingLog& refusals)
-    : symbols_(symbols), program_(program), kernelRefusals_(refusals) {
+Linker::Linker(ModuleSymbols& symbols, Program& program, FindingLog& refusals, std::optional<SharedLayout> layout)
+    : symbols_(symbols), program_(program), layout_(std::move(layout)), kernelRefusals_(refusals) {
     constant(0);
 }
 
@@ -59,12 +59,13 @@ Symbol Linker::place(const ptx::Variable& variable) {
 
 Symbol Linker::placeShared(const ptx::Variable& variable) {
     Symbol symbol{.space = Space::Shared, .elementBytes = variable.elementBytes};
+    const auto alignment = static_cast<quint64>(std::max({variable.alignment, variable.elementBytes, 1}));
     if (variable.isExtern() || variable.count == 0) {
+        sharedVariables_.dynamicAlignment = std::max(sharedVariables_.dynamicAlignment, alignment);
         // It takes the addresses of the largest that a launch may ask for.
         if (program_.dynamicSharedAddress == 0)
-            if (const Region* region =
-                    program_.shared.place(Space::Shared, program_.addressBits,
-                                          {.bytes = maxSharedBytesPerBlock, .name = "the dynamic shared memory"}))
+            if (const Region* region = addShared({.bytes = maxSharedBytesPerBlock, .name = "the dynamic shared memory"},
+                                                 layout_ ? std::optional(layout_->dynamicAddress) : std::nullopt))
                 program_.dynamicSharedAddress = region->base;
         symbol.address = program_.dynamicSharedAddress;
         symbol.sharedArrays = static_cast<quint8>(1U << (program_.dynamicSharedNames.size() % 8));
@@ -73,11 +74,14 @@ Symbol Linker::placeShared(const ptx::Variable& variable) {
         return symbol;
     }
     symbol.bytes = initializedBytes(module(), variable);
+    sharedVariables_.fixed[variable.name.begin] = {symbol.bytes, alignment};
     if (!hasPlainType(module(), variable)) {
         refuse(variable, "its type or state space is not supported");
     } else if (!variable.initializer.isEmpty()) {
         refuse(variable, badInitializer);
-    } else if (const Region* region = addStaticShared(regionOf(module(), variable, symbol.bytes))) {
+    } else if (const Region* region =
+                   addStaticShared(regionOf(module(), variable, symbol.bytes),
+                                   layout_ ? std::optional(layout_->addresses[variable.name.begin]) : std::nullopt)) {
         symbol.address = region->base;
         program_.staticSharedBytes += symbol.bytes;
     } else {
@@ -86,17 +90,27 @@ Symbol Linker::placeShared(const ptx::Variable& variable) {
     return symbol;
 }
 
-const Region* Linker::addStaticShared(Region region) {
-    region.offset = program_.staticSharedRoom;
-    const Region* placed = program_.shared.place(Space::Shared, program_.addressBits, std::move(region));
-    program_.staticSharedRoom += placed ? alignedUp(placed->bytes, bankRowBytes) : 0;
+Region* Linker::addShared(Region region, std::optional<quint64> address) {
+    if (!address)
+        return program_.shared.place(Space::Shared, program_.addressBits, std::move(region));
+    region.base = *address;
+    const auto next = std::ranges::upper_bound(program_.shared, region.base, {}, &Region::base);
+    return region.base + region.bytes <= windowBytes ? &*program_.shared.insert(next, std::move(region)) : nullptr;
+}
+
+const Region* Linker::addStaticShared(Region region, std::optional<quint64> address) {
+    Region* const placed = addShared(std::move(region), address);
+    if (placed != nullptr) {
+        placed->offset = program_.staticSharedRoom + (placed->base % bankRowBytes);
+        program_.staticSharedRoom = alignedUp(placed->offset + placed->bytes, bankRowBytes);
+    }
     return placed;
 }
 
 quint64 Linker::reservedShared() {
     if (program_.reservedShared.bytes == 0)
-        if (const Region* region =
-                addStaticShared({.bytes = reservedSharedBytes, .name = "the reserved shared memory"}))
+        if (const Region* region = addStaticShared({.bytes = reservedSharedBytes, .name = "the reserved shared memory"},
+                                                   layout_ ? std::optional(windowBytes / 2) : std::nullopt))
             program_.reservedShared = *region;
     return program_.reservedShared.base;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/emulator/decode/module_symbols.h"
+#include "core/emulator/decode/shared_layout.h"
 #include "core/emulator/machine/finding_log.h"
 
 #include <map>
@@ -12,7 +13,8 @@ namespace warpdesk::emulator {
 /// kernel cannot reach costs nothing and cannot refuse it.
 class Linker {
 public:
-    Linker(ModuleSymbols& symbols, Program& program, FindingLog& refusals);
+    /// Without a layout, shared variables lie far apart.
+    Linker(ModuleSymbols& symbols, Program& program, FindingLog& refusals, std::optional<SharedLayout> layout);
 
     [[nodiscard]] const ptx::Module& module() const { return symbols_.module(); }
     [[nodiscard]] ModuleSymbols& symbols() { return symbols_; }
@@ -26,6 +28,9 @@ public:
     std::vector<Symbol> placeParameters(const ptx::Function& kernel);
     /// The address of the shared memory that the driver keeps for cooperative groups.
     quint64 reservedShared();
+    [[nodiscard]] bool hasSharedLayout() const { return layout_.has_value(); }
+    /// Those that have been named.
+    [[nodiscard]] const SharedVariables& sharedVariables() const { return sharedVariables_; }
 
     int routineOf(const ptx::Function& function);
     /// The function of each routine. It grows as they are decoded.
@@ -45,10 +50,14 @@ public:
 
 private:
     Symbol placeShared(const ptx::Variable& variable);
-    const Region* addStaticShared(Region region);
+    /// At that address, or else far from the others. Null if there is no room.
+    Region* addShared(Region region, std::optional<quint64> address);
+    const Region* addStaticShared(Region region, std::optional<quint64> address);
 
     ModuleSymbols& symbols_;
     Program& program_;
+    std::optional<SharedLayout> layout_;
+    SharedVariables sharedVariables_;
     FindingLog& kernelRefusals_;
     FindingLog* refusals_ = &kernelRefusals_;
     std::unordered_map<std::string_view, Symbol> placed_;

@@ -10,9 +10,10 @@ std::string_view Opcode::takeOneOf(Names modifiers) {
 }
 
 Space Opcode::takeSpace() {
-    // A block is a cluster of its own, since the instructions that reach another block are refused.
-    if (!takeOneOf({"shared", "shared::cta", "shared::cluster"}).empty())
+    if (!takeOneOf({"shared", "shared::cta"}).empty())
         return Space::Shared;
+    if (take("shared::cluster"))
+        return Space::Cluster;
     if (!takeOneOf({"param", "param::entry", "param::func"}).empty())
         return Space::Parameter;
     return take("global")  ? Space::Global
@@ -41,7 +42,9 @@ MemoryOrder Opcode::takeMemoryOrder() {
     const std::string_view scope = takeOneOf({"cta", "cluster", "gpu", "sys", "gl"});
     const bool doesBoth = semantics == "acq_rel" || semantics == "sc";
     return {.strength = semantics.empty() ? MemoryOrder::Strength::Plain : MemoryOrder::Strength::Atomic,
-            .scope = scope == "cta" || scope == "cluster" ? MemoryOrder::Scope::Block : MemoryOrder::Scope::Device,
+            .scope = scope == "cta"       ? MemoryOrder::Scope::Block
+                     : scope == "cluster" ? MemoryOrder::Scope::Cluster
+                                          : MemoryOrder::Scope::Device,
             .acquires = doesBoth || semantics == "acquire",
             .releases = doesBoth || semantics == "release"};
 }

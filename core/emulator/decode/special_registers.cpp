@@ -8,12 +8,16 @@ namespace {
 std::optional<Operand> geometryRegister(std::string_view name, int axis) {
     if (name == "%tid")
         return Operand{axis, Bank::Thread};
-    if (name == "%ctaid")
-        return Operand{BlockRegister::Index + axis, Bank::Block};
-    if (name == "%ntid")
-        return Operand{BlockRegister::Size + axis, Bank::Block};
-    if (name == "%nctaid")
-        return Operand{BlockRegister::GridSize + axis, Bank::Block};
+    constexpr std::array<std::pair<std::string_view, int>, 7> firsts{{{"%ctaid", BlockRegister::Index},
+                                                                      {"%ntid", BlockRegister::Size},
+                                                                      {"%nctaid", BlockRegister::GridSize},
+                                                                      {"%clusterid", BlockRegister::ClusterIndex},
+                                                                      {"%nclusterid", BlockRegister::ClusterCount},
+                                                                      {"%cluster_ctaid", BlockRegister::IndexInCluster},
+                                                                      {"%cluster_nctaid", BlockRegister::ClusterSize}}};
+    for (const auto& [known, first] : firsts)
+        if (known == name)
+            return Operand{first + axis, Bank::Block};
     return std::nullopt;
 }
 
@@ -62,6 +66,10 @@ std::optional<Operand> specialRegister(Decoder& decoder, std::string_view name) 
         return geometryRegister(name.substr(0, name.size() - 2), name.back() - 'x');
     if (name == "%warpid")
         return Operand{3, Bank::Thread};
+    if (name == "%cluster_ctarank" || name == "%cluster_nctarank")
+        return Operand{name == "%cluster_ctarank" ? BlockRegister::Rank : BlockRegister::Ranks, Bank::Block};
+    if (name == "%is_explicit_cluster")
+        return Operand{BlockRegister::HasExplicitCluster, Bank::Block, 1};
     if (name == "%dynamic_smem_size")
         return Operand{BlockRegister::DynamicSharedBytes, Bank::Block};
     if (name == "%envreg1" || name == "%envreg2") {

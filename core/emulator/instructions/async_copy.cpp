@@ -56,13 +56,14 @@ void decodeCopy(Decoder& decoder) {
         action.takesPredicate = text.starts_with('!') || (symbol && symbol->first.bits == 1);
         size = decoder.source(text, action.takesPredicate ? OperandType::Predicate : OperandType::Int32);
     }
-    decoder.add({.action = action, .sources = {action.destination.base, action.source.base, size}});
+    decoder.add(
+        {.action = action, .sources = {action.destination.base, action.source.base, size}, .unit = Unit::SmallCopy});
 }
 
 void addCopyWait(Decoder& decoder, qint64 pendingGroups) {
     decoder.add({.action = [pendingGroups](Warp& warp, const Instruction&, LaneMask lanes) {
         warp.asyncCopies().wait(warp, lanes, pendingGroups);
-        warp.block().synchronize({.kind = Synchronization::Kind::CopiesAwaited, .warp = warp.index(), .lanes = lanes});
+        warp.block().synchronize({Synchronization::Kind::WorkAwaited, 0, warp.index(), lanes, Unit::SmallCopy});
     }});
 }
 
@@ -70,8 +71,9 @@ void addCopyWait(Decoder& decoder, qint64 pendingGroups) {
 
 void decodeAsyncCopy(Decoder& decoder) {
     Opcode& opcode = decoder.opcode;
-    if (!opcode.take("async") || opcode.take("bulk"))
-        return decoder.refuse("Bulk copies (TMA) are not supported.");
+    decoder.require(opcode.take("async"), "It needs .async.");
+    if (opcode.take("bulk"))
+        return decodeBulkCopy(decoder);
     if (opcode.take("commit_group")) {
         decoder.expectOperands(0);
         decoder.add(

@@ -1,5 +1,6 @@
 #include "core/emulator/instructions/families.h"
 #include "core/emulator/instructions/lowering.h"
+#include "core/emulator/machine/atomic_update.h"
 #include "core/emulator/machine/block.h"
 
 namespace warpdesk::emulator {
@@ -17,20 +18,6 @@ struct AtomicAction {
     bool isB128 = false; ///< Its two elements are compared and swapped as one.
     bool exchanges = false;
 
-    /// Returns whether memory changed.
-    bool updateElement(std::byte* place, AtomicOperation operation, quint64 b, quint64 c, quint64& found) const {
-        return withUnsignedOf(elementBytes, [&]<typename Unsigned>(Unsigned) {
-            const std::atomic_ref cell(*reinterpret_cast<Unsigned*>(place));
-            Unsigned old = cell.load();
-            Unsigned updated = 0;
-            do
-                updated = static_cast<Unsigned>(operation(old, b, c));
-            while (updated != old && !cell.compare_exchange_weak(old, updated));
-            found = old;
-            return updated != old;
-        });
-    }
-
     bool updateLane(Warp& warp, const Access& access, int lane, std::span<Lanes> found) const {
         const Operands& values = warp.instruction().values;
         const auto operand = [&](int index) { return index < std::ssize(values) ? warp.read(values[index])[lane] : 0; };
@@ -46,8 +33,8 @@ struct AtomicAction {
         const AtomicOperation operation = hasLane(access.in(Space::Global), lane) ? inGlobal : elsewhere;
         bool hasChanged = false;
         for (int index = 0; index < elements; ++index, place += elementBytes)
-            hasChanged |=
-                updateElement(place, operation, operand(index), operand(elements + index), found[index][lane]);
+            hasChanged |= updateAtomically(place, elementBytes, operation, operand(index), operand(elements + index),
+                                           found[index][lane]);
         return hasChanged;
     }
 
@@ -67,8 +54,26 @@ struct AtomicAction {
 
 } // namespace
 
+AtomicOperation reductionOf(std::string_view name, std::string_view type, bool isInGlobalMemory) {
+    std::string text = std::string("red.").append(name).append(type.ends_with("f16") ? ".noftz." : ".").append(type);
+    // Logic takes an integer as bits.
+    if ((name == "and" || name == "or" || name == "xor") && (type.starts_with('u') || type.starts_with('s')))
+        text[text.size() - type.size()] = 'b';
+    return decodeAtomic(text, isInGlobalMemory).value_or(nullptr);
+}
+
+AtomicOperation takeReduction(Decoder& decoder, std::string_view type, bool isInGlobalMemory) {
+    decoder.opcode.take("noftz");
+    const AtomicOperation reduction = reductionOf(
+        decoder.opcode.takeOneOf({"add", "min", "max", "inc", "dec", "and", "or", "xor"}), type, isInGlobalMemory);
+    decoder.require(reduction != nullptr, "It has no such operation on that type.");
+    return reduction;
+}
+
 void decodeAtomicAccess(Decoder& decoder) {
     Opcode& opcode = decoder.opcode;
+    if (opcode.name() == "red" && opcode.take("async"))
+        return decodeRemoteStore(decoder);
     const int first = opcode.name() == "atom" ? 1 : 0; // The operand with the address.
     MemoryOrder order = opcode.takeMemoryOrder();
     order.strength = Instruction::Strength::Atomic;
@@ -96,7 +101,7 @@ void decodeAtomicAccess(Decoder& decoder) {
         action.inGlobal = *inGlobal;
         action.elsewhere = *elsewhere;
     }
-    order.mayBeGlobal = action.address.space >= Space::Global;
+    order.mayBeGlobal = mayBeGlobal(action.address.space);
 
     Instruction instruction{.action = action,
                             .sources = {action.address.base},

@@ -62,6 +62,21 @@ void decodeWarpBarrier(Decoder& decoder) {
          .rendezvous = std::make_shared<Rendezvous>(qHash(QByteArrayView("bar.warp.sync")), members, orderMembers)});
 }
 
+void decodeProxyFence(Decoder& decoder, const MemoryOrder& order) {
+    const std::string_view kind = decoder.opcode.takeOneOf({"alias", "async", "async::generic", "tensormap::generic"});
+    decoder.require(!kind.empty(), "It needs a kind of proxy.");
+    const Space space = decoder.opcode.takeSpace();
+    const bool takesMap = kind == "tensormap::generic" && order.acquires;
+    decoder.expectOperands(takesMap ? 2 : 0);
+    const auto bitIf = [](bool isOrdered, Proxy proxy) { return isOrdered ? 1U << static_cast<int>(proxy) : 0; };
+    const quint32 proxies = bitIf(takesMap, Proxy::TensorMap) |
+                            bitIf(kind.starts_with("async") && space != Space::Global, Proxy::AsyncShared) |
+                            bitIf(kind == "async" && mayBeGlobal(space), Proxy::AsyncGlobal);
+    decoder.add({.action = [proxies](Warp& warp, const Instruction&, LaneMask lanes) {
+        warp.block().synchronize({Synchronization::Kind::ProxyFence, proxies, warp.index(), lanes});
+    }});
+}
+
 } // namespace
 
 void addWholeWarpMeeting(Decoder& decoder, bool ordersMemory) {
@@ -86,7 +101,7 @@ void decodeBarrier(Decoder& decoder) {
     if (opcode.take("warp"))
         return decodeWarpBarrier(decoder);
     if (opcode.take("cluster"))
-        return decoder.refuse("Clusters are not supported.");
+        return decodeClusterBarrier(decoder);
     opcode.take("cta");
     const std::string_view kind = opcode.takeOneOf({"sync", "arrive", "red"});
     decoder.require(!kind.empty(), "It needs .sync, .arrive or .red.");
@@ -113,18 +128,14 @@ void decodeBarrier(Decoder& decoder) {
 
 void decodeFence(Decoder& decoder) {
     Opcode& opcode = decoder.opcode;
-    decoder.expectOperands(0);
     MemoryOrder order = opcode.takeMemoryOrder();
+    // Here a fence that is restricted to some memory, or to the initialisation of mbarriers, orders all.
+    opcode.takeOneOf({"sync_restrict::shared::cta", "sync_restrict::shared::cluster", "mbarrier_init"});
+    if (opcode.take("proxy"))
+        return decodeProxyFence(decoder, order);
+    decoder.expectOperands(0);
     if (order.strength == Instruction::Strength::Plain)
         order.acquires = order.releases = true;
-    // These two order other things than ordinary accesses.
-    const bool isOfProxy = opcode.take("proxy");
-    if (isOfProxy) {
-        opcode.takeOneOf({"alias", "async"});
-        opcode.takeSpace();
-    }
-    if (opcode.take("mbarrier_init") || isOfProxy)
-        order.acquires = order.releases = false;
     const auto fence = [](Warp& warp, const Instruction& instruction, LaneMask lanes) {
         // One host thread runs a whole block, so only a fence between blocks has work to do.
         if (instruction.order.scope == MemoryOrder::Scope::Device)

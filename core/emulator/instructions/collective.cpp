@@ -2,6 +2,7 @@
 #include "core/emulator/instructions/lowering.h"
 #include "core/emulator/machine/block.h"
 #include "core/emulator/machine/meeting.h"
+#include "core/emulator/operations/float_format.h"
 
 #include <QHash>
 
@@ -91,6 +92,22 @@ quint32 reducePair(std::string_view name, bool isSigned, quint32 a, quint32 b) {
     return name == "add" ? a + b : name == "and" ? a & b : name == "or" ? a | b : a ^ b;
 }
 
+void decodeFloatExtreme(Decoder& decoder, bool wantsLarger) {
+    using operations::f32Format;
+    const quint64 kept = decoder.opcode.take("abs") ? f32Format.nan() : lowBits(32);
+    const auto reduce = [=, passesNan = decoder.opcode.take("NaN")](LaneMask group, Exchange& exchange) {
+        quint64 extreme = f32Format.nan();
+        bool hasNan = false;
+        forEachLane(group, [&](int lane) {
+            extreme = floatExtreme(f32Format, wantsLarger, extreme, exchange.values[0][lane] & kept);
+            hasNan |= f32Format.isNan(exchange.values[0][lane]);
+        });
+        fillLanes(exchange.results[0], group, passesNan && hasNan ? f32Format.nan() : extreme);
+    };
+    addCollective(decoder, 2, {decoder.result(decoder.operand(0), OperandType::F32)},
+                  {decoder.source(decoder.operand(1), OperandType::F32)}, byGroups(reduce));
+}
+
 } // namespace
 
 void decodeShuffle(Decoder& decoder) {
@@ -140,8 +157,9 @@ void decodeMatch(Decoder& decoder) {
 void decodeWarpReduction(Decoder& decoder) {
     const std::string_view name = decoder.opcode.takeOneOf({"add", "min", "max", "and", "or", "xor"});
     const DataType type = decoder.takeType();
-    decoder.require(!name.empty() && type.type == OperandType::Int32,
-                    "Only reductions of 32-bit integers are supported.");
+    if (type.type == OperandType::F32 && (name == "min" || name == "max"))
+        return decodeFloatExtreme(decoder, name == "max");
+    decoder.require(!name.empty() && type.type == OperandType::Int32, "It has no such operation on that type.");
     const auto reduce = [name, isSigned = type.isSigned](LaneMask group, Exchange& exchange) {
         auto total = static_cast<quint32>(exchange.values[0][firstLane(group)]);
         forEachLane(group & (group - 1), [&](int lane) {

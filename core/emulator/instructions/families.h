@@ -9,6 +9,8 @@ namespace warpdesk::emulator {
 void decodeInstruction(Decoder& decoder);
 
 void decodeComputation(Decoder& decoder);
+/// Leaves the forms that it does not know to `decodeComputation`.
+void decodeFloatComposite(Decoder& decoder);
 
 void decodeMove(Decoder& decoder);
 void decodeAddressConversion(Decoder& decoder);
@@ -19,6 +21,18 @@ void decodeStore(Decoder& decoder);
 void decodeAtomicAccess(Decoder& decoder);
 void decodeAsyncCopy(Decoder& decoder);
 void decodeMbarrier(Decoder& decoder);
+
+void decodeAddressMapping(Decoder& decoder);
+void decodeLaunchControl(Decoder& decoder);
+void decodeTensorMapEdit(Decoder& decoder);
+void decodeWarpgroupProduct(Decoder& decoder);
+void decodeRegisterCount(Decoder& decoder);
+void decodeTcgen05(Decoder& decoder);
+// These follow once .cluster, .async or .bulk is taken.
+void decodeClusterBarrier(Decoder& decoder);
+void decodeRemoteStore(Decoder& decoder);
+void decodeBulkCopy(Decoder& decoder);
+void decodeBulkStore(Decoder& decoder);
 
 void decodeBranch(Decoder& decoder);
 void decodeIndexedBranch(Decoder& decoder);

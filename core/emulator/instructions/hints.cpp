@@ -3,7 +3,7 @@
 
 namespace warpdesk::emulator {
 
-/// These tune a GPU's caches, registers, profiler or overlap of launches, and change no result.
+/// These tune a GPU's caches, profiler or overlap of launches, and change no result.
 void decodeHint(Decoder& decoder) {
     Opcode& opcode = decoder.opcode;
     const std::string_view name = opcode.name();
@@ -15,9 +15,6 @@ void decodeHint(Decoder& decoder) {
         opcode.takeOneOf({"launch_dependents", "wait"});
     } else if (name == "pmevent") {
         opcode.take("mask");
-    } else if (name == "setmaxnreg") {
-        for (const char* modifier : {"inc", "dec", "sync", "aligned", "u32"})
-            opcode.take(modifier);
     } else if (name == "createpolicy") {
         // A policy has two priorities, which may be the same.
         for (const char* modifier :
@@ -26,7 +23,7 @@ void decodeHint(Decoder& decoder) {
             opcode.take(modifier);
         instruction.results = {decoder.result(decoder.operand(0), OperandType::Int64)};
     } else {
-        opcode.takeOneOf({"L1", "L2", "L2::evict_last", "L2::evict_normal"});
+        opcode.takeOneOf({"L1", "L2", "L2::evict_last", "L2::evict_normal", "tensormap"});
         decoder.address(decoder.operand(0), opcode.takeSpace());
     }
     decoder.add(std::move(instruction));

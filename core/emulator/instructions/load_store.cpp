@@ -2,7 +2,7 @@
 #include "core/emulator/instructions/lowering.h"
 #include "core/emulator/machine/block.h"
 #include "core/emulator/machine/row_load.h"
-#include "core/emulator/program/wide_loops.h"
+#include "core/emulator/operations/wide_loops.h"
 
 namespace warpdesk::emulator {
 namespace {
@@ -115,7 +115,7 @@ Transfer decodeTransfer(Decoder& decoder, int data) {
     decoder.expectOperands(opcode.takeCacheHints() ? 3 : 2);
     const Space space = opcode.takeSpace();
     transfer.address = decoder.address(decoder.operand(1 - data), space);
-    transfer.order.mayBeGlobal = transfer.address.space >= Space::Global;
+    transfer.order.mayBeGlobal = mayBeGlobal(transfer.address.space);
     transfer.isOfCall = space == Space::Parameter && transfer.address.isInFrame;
     transfer.type = decoder.takeType();
     decoder.require(transfer.type.type != OperandType::Predicate, "Memory cannot hold a predicate.");
@@ -213,6 +213,10 @@ void decodeLoad(Decoder& decoder) {
 }
 
 void decodeStore(Decoder& decoder) {
+    if (decoder.opcode.take("async"))
+        return decodeRemoteStore(decoder);
+    if (decoder.opcode.take("bulk"))
+        return decodeBulkStore(decoder);
     Transfer transfer = decodeTransfer(decoder, 1);
     const auto packed = alignCallParameter(decoder, transfer);
     addStore(decoder, transfer);

@@ -27,6 +27,11 @@ void noteStored(Warp& warp, const Access& access, bool mayHaveChanged);
 /// Lets the scheduler see a loop that waits for these values to change.
 void notePolled(Warp& warp, const Access& access, const Lanes& values);
 
+/// What `red` does with that operation and type; null if it has none.
+[[nodiscard]] AtomicOperation reductionOf(std::string_view name, std::string_view type, bool isInGlobalMemory);
+/// The same, with the opcode's operation.
+AtomicOperation takeReduction(Decoder& decoder, std::string_view type, bool isInGlobalMemory);
+
 /// Waits for all 32 lanes, as the instructions on matrices do. With `ordersMemory`, it is `bar.warp.sync` too.
 void addWholeWarpMeeting(Decoder& decoder, bool ordersMemory);
 

@@ -1,33 +1,9 @@
 #include "core/emulator/instructions/families.h"
 #include "core/emulator/instructions/lowering.h"
-#include "core/emulator/machine/block.h"
+#include "core/emulator/machine/cluster.h"
 
 namespace warpdesk::emulator {
 namespace {
-
-/// The 8 bytes of an mbarrier. An arrival's token is these as they were before it.
-struct MbarrierState {
-    static constexpr qint64 maxCount = (1 << 20) - 1;
-
-    qint64 pending = 0;
-    qint64 expected = 0;
-    qint64 transactions = 0;
-    quint64 phase = 0;
-    bool isValid = true;
-
-    static MbarrierState from(quint64 bits) {
-        const auto value = static_cast<qint64>(bits);
-        return {value & maxCount, value >> 20 & maxCount, static_cast<qint64>(bits << 2) >> 42, bits >> 62 & 1,
-                value < 0};
-    }
-    [[nodiscard]] quint64 bits() const {
-        return static_cast<quint64>(pending | expected << 20 | (transactions & 0x3f'ffff) << 40) | phase << 62 |
-               quint64{isValid} << 63;
-    }
-    [[nodiscard]] bool isInRange() const {
-        return pending >= 0 && pending <= maxCount && expected >= 0 && std::abs(transactions) <= maxCount;
-    }
-};
 
 /// `sources` has the address's register and one operand.
 struct MbarrierAction {
@@ -35,57 +11,49 @@ struct MbarrierAction {
 
     Address address;
     Kind kind = Kind::Update;
-    // What an update does, as multiples of the operand.
-    int arrivals = 0;
-    int transactions = 0;
+    Mbarriers::Update perOperand; ///< Its counts are multiples of the operand.
     bool arrivesOnce = false;
-    bool drops = false;
-    bool isOfCopies = false;
 
-    /// False if a count leaves its range.
-    bool update(Warp& warp, int lane, quint32 barrier, qint64 operand, MbarrierState& state) const {
-        const qint64 arriving = arrivesOnce ? 1 : arrivals * operand;
-        state.transactions += transactions * operand;
-        state.pending -= arriving;
-        state.expected -= drops ? arriving : 0;
-        warp.block().synchronize(
-            {isOfCopies ? Synchronization::Kind::CopiesArrival : Synchronization::Kind::PhaseArrival, barrier,
-             warp.index(), laneBit(lane)});
-        if (state.pending == 0 && state.transactions == 0) {
-            state.pending = state.expected;
-            state.phase ^= 1;
-            warp.block().synchronize({Synchronization::Kind::PhaseEnd, barrier});
+    /// Gives the tokens of the arrivals.
+    [[nodiscard]] Lanes change(Warp& warp, const Access& access, const Lanes& operands) const {
+        Cluster& cluster = warp.block().cluster();
+        Lanes tokens{};
+        for (LaneMask left = access.lanes; left != 0; left &= left - 1) {
+            const int lane = firstLane(left);
+            const quint32 offset = cluster.offsetOf(access.host[lane]);
+            const qint64 count = static_cast<quint32>(operands[lane]);
+            if (kind == Kind::Initialize) {
+                cluster.mbarriers().initialize(warp, lane, offset, count);
+            } else if (kind == Kind::Invalidate) {
+                cluster.mbarriers().invalidate(warp, lane, offset);
+            } else if (const auto token = cluster.mbarriers().update(
+                           warp, lane, offset,
+                           {arrivesOnce ? 1 : perOperand.arrivals * count, perOperand.expectedBytes * count,
+                            perOperand.landedBytes * count, perOperand.drops, perOperand.unit})) {
+                tokens[lane] = *token;
+            } else {
+                break;
+            }
         }
-        return state.isInRange();
+        return tokens;
     }
 
-    /// The lane's result; empty if it has halted the run.
-    std::optional<quint64> applyTo(Warp& warp, const Access& access, int lane) const {
-        const quint64 operand = warp.read(warp.instruction().sources[1])[lane];
-        const qint64 count = static_cast<quint32>(operand);
-        const quint64 before = readBits(access.host[lane], 8);
-        MbarrierState state = MbarrierState::from(before);
-        const auto misuse = [&](Problem problem, Fault fault) {
-            warp.halt(
-                problem, lane,
-                {.kind = fault, .memory = placeOf(warp, Space::Shared, sharedAddressOf(access, lane), access.bytes)});
-            return std::nullopt;
+    [[nodiscard]] Lanes test(Warp& warp, const Access& access, const Lanes& operands) const {
+        Cluster& cluster = warp.block().cluster();
+        const auto questionOf = [&](int lane) {
+            return std::pair(access.host[lane], kind == Kind::TestToken ? Mbarriers::parityOf(operands[lane])
+                                                                        : static_cast<int>(operands[lane] & 1));
         };
-        if (kind != Kind::Initialize && !state.isValid)
-            return misuse(Problem::Unwritten, Fault::UnwrittenMbarrier);
-        if (kind == Kind::TestToken || kind == Kind::TestParity)
-            return state.phase ^ (kind == Kind::TestToken ? MbarrierState::from(operand).phase : operand & 1);
-        if (kind != Kind::Update)
-            state = {.pending = count, .expected = count, .isValid = kind == Kind::Initialize};
-        if (kind == Kind::Update ? !update(warp, lane, sharedAddressOf(access, lane), count, state)
-                                 : !state.isInRange())
-            return misuse(Problem::Divergence, Fault::MbarrierCount);
-        writeBits(access.host[lane], 8, state.bits());
-        return before;
-    }
-
-    static quint32 sharedAddressOf(const Access& access, int lane) {
-        return static_cast<quint32>(access.addresses[lane] % windowBytes);
+        Lanes results{};
+        for (LaneMask left = access.lanes; left != 0;) {
+            const LaneMask same = lanesLikeFirst(left, questionOf);
+            const auto [host, parity] = questionOf(firstLane(left));
+            if (cluster.mbarriers().test(warp, same, cluster.offsetOf(host), parity).value_or(false))
+                fillLanes(results, same, 1);
+            left &= ~same;
+        }
+        notePolled(warp, access, results);
+        return results;
     }
 
     void operator()(Warp& warp, const Instruction& instruction, LaneMask lanes) const {
@@ -93,31 +61,17 @@ struct MbarrierAction {
             warp, address, kind == Kind::Initialize ? Access::Kind::MbarrierInit : Access::Kind::MbarrierUse, 8, lanes);
         if (const LaneMask outside = lanes & ~access.in(Space::Shared); outside != 0)
             return warp.halt(Problem::OutOfBounds, firstLane(outside), {.kind = Fault::MbarrierNotShared});
-        Lanes results{};
-        for (LaneMask left = lanes; left != 0; left &= left - 1) {
-            const auto result = applyTo(warp, access, firstLane(left));
-            if (!result)
-                return;
-            results[firstLane(left)] = *result;
-        }
+        const Lanes& operands = warp.read(instruction.sources[1]);
+        const Lanes results = kind >= Kind::TestToken ? test(warp, access, operands) : change(warp, access, operands);
         for (const Operand& result : instruction.results)
             copyLanes(warp.write(result), results, lanes);
-        if (kind != Kind::TestToken && kind != Kind::TestParity)
-            return;
-        notePolled(warp, access, results);
-        for (LaneMask passed = lanes & trueLanes(results); passed != 0;) {
-            const quint32 barrier = sharedAddressOf(access, firstLane(passed));
-            const LaneMask same = lanesLikeFirst(passed, [&](int lane) { return sharedAddressOf(access, lane); });
-            warp.block().synchronize({Synchronization::Kind::PhaseSeen, barrier, warp.index(), same});
-            passed &= ~same;
-        }
     }
 };
 
 void decodePendingCount(Decoder& decoder) {
     decoder.expectOperands(2);
     const auto compute = [](const Operation&, Lanes* const* results, const Lanes* const* sources) {
-        *results[0] = lanesOf([&](int lane) { return MbarrierState::from((*sources[0])[lane]).pending; });
+        *results[0] = lanesOf([&](int lane) { return Mbarriers::pendingCountOf((*sources[0])[lane]); });
     };
     addOperation(decoder, {.compute = compute, .sources = {OperandType::Int64}}, Spread::Whole,
                  {decoder.result(decoder.operand(0), OperandType::Int32)},
@@ -152,22 +106,22 @@ void decodeMbarrier(Decoder& decoder) {
     } else if (isOfCopies) {
         // Without .noinc, the count first rises by the one arrival that follows.
         action.arrivesOnce = opcode.take("noinc");
-        action.isOfCopies = true;
+        action.perOperand.unit = Unit::SmallCopy;
     } else if (arrives) {
         opcode.take("noComplete");
-        action.transactions = opcode.take("expect_tx") ? 1 : 0;
-        action.arrivals = 1;
-        action.arrivesOnce = action.transactions != 0 || !hasOperand;
-        action.drops = name == "arrive_drop";
+        const bool expects = opcode.take("expect_tx");
+        action.perOperand = {.arrivals = 1, .expectedBytes = expects ? 1 : 0, .drops = name == "arrive_drop"};
+        action.arrivesOnce = expects || !hasOperand;
     } else {
         action.kind = name == "init" ? Initialize : name == "inval" ? Invalidate : Update;
-        action.transactions = name == "expect_tx" ? 1 : -1;
+        (name == "expect_tx" ? action.perOperand.expectedBytes : action.perOperand.landedBytes) = 1;
     }
     const OperandType operandType = action.kind == TestToken ? OperandType::Int64 : OperandType::Int32;
     Instruction instruction{
         .action = action,
         .sources = {action.address.base,
                     hasOperand ? decoder.source(decoder.operand(first + 1), operandType) : Operand()},
+        .element = untypedData(8),
         .order = {action.kind == Initialize ? Instruction::Strength::Plain : Instruction::Strength::Atomic}};
     if (first == 1)
         instruction.results = {decoder.result(decoder.operand(0), tests ? OperandType::Predicate : OperandType::Int64)};

@@ -13,6 +13,12 @@ quint64 isInSpace(quint64 address, quint64 space) {
            (found == Space::Parameter && static_cast<Space>(space) == Space::Global);
 }
 
+/// The second source is the block's own shared base.
+void isInOwnBlock(const Operation& /*operation*/, Lanes* const* results, const Lanes* const* sources) {
+    *results[0] = lanesOf(
+        [&](int lane) { return (*sources[0])[lane] - windowOf(Space::Shared) - (*sources[1])[lane] < windowBytes; });
+}
+
 void packLanes(const Operation& operation, Lanes* const* results, const Lanes* const* sources) {
     const int bits = static_cast<int>(operation.modifiers);
     Lanes whole{};
@@ -55,6 +61,7 @@ void addPacking(Decoder& decoder, Operand whole, Operands parts, int bits) {
                         .sources = std::vector(parts.size(), OperandType::Int64),
                         .modifiers = static_cast<quint64>(bits)};
     addOperation(decoder, std::move(operation), Spread::Bits, {whole}, std::move(parts));
+    decoder.markAsMove();
 }
 
 void addUnpacking(Decoder& decoder, Operands parts, Operand whole, int bits) {
@@ -62,6 +69,7 @@ void addUnpacking(Decoder& decoder, Operands parts, Operand whole, int bits) {
                         .results = std::vector(parts.size(), OperandType::Int64),
                         .modifiers = static_cast<quint64>(bits)};
     addOperation(decoder, std::move(operation), Spread::Bits, std::move(parts), {whole});
+    decoder.markAsMove();
 }
 
 void decodeMove(Decoder& decoder) {
@@ -104,10 +112,14 @@ void decodeSpaceTest(Decoder& decoder) {
     const Space space = decoder.opcode.takeSpace();
     decoder.require(space != Space::Generic, "It needs a state space.");
     const Operand address = decoder.source(decoder.operand(1), OperandType::Int32);
-    const auto number = static_cast<quint64>(space);
+    const Operand result = decoder.result(decoder.operand(0), OperandType::Predicate);
+    if (space == Space::Shared && decoder.linker().hasSharedLayout())
+        return addOperation(decoder, {.compute = isInOwnBlock, .sources = {OperandType::Int64, OperandType::Int64}},
+                            Spread::Whole, {result}, {address, {BlockRegister::SharedBase, Bank::Block}});
+    const auto number = static_cast<quint64>(spaceAt(space, 0));
     addOperation(decoder,
                  address.bits == 32 ? unaryOperation<isInSpace<32>>(number) : unaryOperation<isInSpace<64>>(number),
-                 Spread::Whole, {decoder.result(decoder.operand(0), OperandType::Predicate)}, {address});
+                 Spread::Whole, {result}, {address});
 }
 
 } // namespace warpdesk::emulator

@@ -30,7 +30,7 @@ void addAlignmentCheck(Decoder& decoder, const Address& address, Operand stride,
                                : nullptr;
         if (!finding)
             return;
-        const Space space = address.space == Space::Generic ? spaceAt(start) : address.space;
+        const Space space = spaceAt(address.space, start);
         finding->memory = placeOf(warp, space, space == Space::Global ? start : start % windowBytes, elementBytes);
         finding->numbers = {static_cast<qint64>(strideBytes), static_cast<qint64>(alignment)};
     };

@@ -1,6 +1,7 @@
 #include "core/emulator/machine/access.h"
 
-#include "core/emulator/program/wide_loops.h"
+#include "core/emulator/machine/cluster.h"
+#include "core/emulator/operations/wide_loops.h"
 
 #include <algorithm>
 
@@ -43,33 +44,6 @@ bool isAtomicOnPartialWord(Warp& warp, const Access& access, int lane, quint64 g
            hasLane(warp.partialWords().lanesAt(genericAddress), lane);
 }
 
-struct BadAccess {
-    int lane = 0;
-    bool isWrite = false;
-    int bytes = 0;
-    int alignment = 0;
-    Space space = Space::Global;
-    quint64 address = 0;
-    bool startsInside = false;
-};
-
-void reportFault(Warp& warp, const BadAccess& fault) {
-    warp.block().noteFault();
-    if (const quint64 start = warp.program().dynamicSharedAddress;
-        fault.space == Space::Shared && start != 0 && fault.address - start < maxSharedBytesPerBlock)
-        warp.block().grid().noteNeedOfShared(static_cast<qint64>(fault.address - start) + fault.bytes);
-    const bool isMisaligned = fault.startsInside && fault.address % fault.alignment != 0;
-    const Fault kind = isMisaligned                               ? Fault::Misaligned
-                       : fault.isWrite && isReadOnly(fault.space) ? Fault::ReadOnly
-                                                                  : Fault::OutOfBounds;
-    if (Finding* finding = warp.report(isMisaligned ? Problem::Misaligned : Problem::OutOfBounds, kind, fault.lane)) {
-        finding->isWrite = fault.isWrite;
-        finding->memory =
-            placeOf(warp, fault.space, fault.address, std::min(fault.alignment, warp.instruction().element.bytes));
-        finding->numbers = {fault.bytes, fault.alignment};
-    }
-}
-
 } // namespace
 
 Access::Access(Warp& warp, const Lanes& addresses, Space space, Kind kind, int bytes, LaneMask lanes)
@@ -96,7 +70,7 @@ void Access::placeByRegion(Warp& warp, Space addressSpace, int usedBytes) {
                 within |= laneBit(first);
             } else {
                 host[first] = scratch_.data();
-                reportFault(warp, {first, writes(), usedBytes, bytes, space, inSpace, startsInside});
+                reportBadAccess(warp, {first, writes(), usedBytes, bytes, space, inSpace, startsInside});
             }
         }
         bySpace_[static_cast<std::size_t>(space)] |= within;
@@ -106,6 +80,65 @@ void Access::placeByRegion(Warp& warp, Space addressSpace, int usedBytes) {
 
 WD_WIDE_LOOPS LaneMask lanesWithin(const Access& access, const Region& region) {
     return lanesWhere([&](int lane) { return access.addresses[lane] - region.base < region.bytes; });
+}
+
+void reportBadAccess(Warp& warp, const BadAccess& fault) {
+    warp.block().noteFault();
+    const bool isShared = fault.space == Space::Shared;
+    const quint64 rank = isShared && warp.program().hasTrueSharedAddresses ? fault.address / windowBytes : 0;
+    if (const int size = warp.block().cluster().size(); rank >= static_cast<quint64>(size) && rank < maxClusterBlocks) {
+        if (Finding* finding = warp.report(Problem::OutOfBounds, Fault::NoSuchBlock, fault.lane))
+            finding->numbers = {static_cast<qint64>(rank), size};
+        return;
+    }
+    const quint64 address = rank < maxClusterBlocks ? fault.address - (rank * windowBytes) : fault.address;
+    const Region* region = isShared && !fault.startsInside ? warp.memory().in(Space::Shared).find(address) : nullptr;
+    if (region != nullptr) {
+        if (Finding* finding = warp.report(Problem::OutOfBounds, Fault::Misuse, fault.lane)) {
+            finding->message = fill("takes an address in the block of rank %1 for one in its own shared memory", rank);
+            finding->hint = "An instruction reaches another block with .shared::cluster, or with a generic address.";
+        }
+        return;
+    }
+    if (const quint64 start = warp.program().dynamicSharedAddress;
+        isShared && start != 0 && address - start < maxSharedBytesPerBlock)
+        warp.block().grid().noteNeedOfShared(static_cast<qint64>(address - start) + fault.bytes);
+    const bool isMisaligned = fault.startsInside && address % fault.alignment != 0;
+    const Fault kind = isMisaligned                               ? Fault::Misaligned
+                       : fault.isWrite && isReadOnly(fault.space) ? Fault::ReadOnly
+                                                                  : Fault::OutOfBounds;
+    if (Finding* finding = warp.report(isMisaligned ? Problem::Misaligned : Problem::OutOfBounds, kind, fault.lane)) {
+        const Instruction& instruction = warp.instruction();
+        const bool isBulk = instruction.unit > Unit::SmallCopy;
+        finding->isWrite = fault.isWrite;
+        finding->memory =
+            placeOf(warp, fault.space, address, isBulk ? 0 : std::min(fault.alignment, instruction.element.bytes));
+        finding->numbers = {fault.bytes, fault.alignment};
+    }
+}
+
+quint64 clusterAddressAt(Warp& warp, quint64 offset) {
+    const quint32 bytesPerBlock = warp.block().cluster().bytesPerBlock();
+    const quint64 inBlock = offset % bytesPerBlock;
+    const Regions& regions = warp.memory().in(Space::Shared);
+    const auto region =
+        std::ranges::find_if(regions, [&](const Region& one) { return inBlock - one.offset < one.bytes; });
+    return (offset / bytesPerBlock * windowBytes) +
+           (region == regions.end() ? 0 : region->base + inBlock - region->offset);
+}
+
+VariablePlace placeInCluster(Warp& warp, quint64 offset, int accessedBytes) {
+    Block& owner = warp.block().cluster().ownerOf(offset);
+    VariablePlace place{.space = "tensor"};
+    if (warp.program().usesTensorMemory && offset >= owner.tensorMemory().offset()) {
+        const auto cell = static_cast<quint32>(offset - owner.tensorMemory().offset()) / tensorCellBytes;
+        place.address = TensorCell{cell % tensorLanes, cell / tensorLanes}.address();
+    } else {
+        place = placeOf(warp, Space::Shared, clusterAddressAt(warp, offset) % windowBytes, accessedBytes);
+    }
+    if (&owner != &warp.block())
+        place.rank = owner.rank();
+    return place;
 }
 
 VariablePlace placeOf(Warp& warp, Space space, quint64 address, int accessedBytes) {
@@ -131,7 +164,8 @@ VariablePlace placeOf(Warp& warp, Space space, quint64 address, int accessedByte
         return place;
     const int elementBytes = region->elementBytes > 0 ? region->elementBytes : accessedBytes;
     place.variable = region->name;
-    place.elementBytes = region->isIdentifier && region->bytes % elementBytes == 0 ? elementBytes : 0;
+    place.elementBytes =
+        region->isIdentifier && elementBytes > 0 && region->bytes % elementBytes == 0 ? elementBytes : 0;
     place.isIdentifier = region->isIdentifier;
     place.isElementGuessed = place.elementBytes > 0 && region->elementBytes <= 0;
     const int unit = std::max(place.elementBytes, 1);

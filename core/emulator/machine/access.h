@@ -89,8 +89,23 @@ inline Access::Access(Warp& warp, const Address& address, Kind kind, int bytes, 
 /// The lanes whose addresses lie in the region, whether they take part or not.
 [[nodiscard]] LaneMask lanesWithin(const Access& access, const Region& region);
 
-/// An address within its space, in terms of the nearest region. An index counts `accessedBytes` each, where the
-/// region's own elements are not known.
+struct BadAccess {
+    int lane = 0;
+    bool isWrite = false;
+    int bytes = 0;
+    int alignment = 0;
+    Space space = Space::Global;
+    quint64 address = 0; ///< Within that space.
+    bool startsInside = false;
+};
+void reportBadAccess(Warp& warp, const BadAccess& fault);
+
+/// An address within its space, in terms of the nearest region. Where the region's own elements are not known, an index
+/// counts `accessedBytes` each, and with 0 there is none.
 [[nodiscard]] VariablePlace placeOf(Warp& warp, Space space, quint64 address, int accessedBytes);
+/// The same for an offset in the cluster's memory.
+[[nodiscard]] VariablePlace placeInCluster(Warp& warp, quint64 offset, int accessedBytes);
+/// The shared address, with its block's rank, of such an offset.
+[[nodiscard]] quint64 clusterAddressAt(Warp& warp, quint64 offset);
 
 } // namespace warpdesk::emulator

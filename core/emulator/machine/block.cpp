@@ -1,5 +1,7 @@
 #include "core/emulator/machine/block.h"
 
+#include "core/emulator/machine/cluster.h"
+
 #include <QHash>
 
 #include <algorithm>
@@ -9,48 +11,59 @@ namespace {
 
 constexpr qint64 maxFaultsPerBlock = qint64{1} << 24;
 
-/// A strand, as the report of a deadlock sees it.
-struct Waiter {
-    int warp = 0;
-    int thread = 0;
-    int line = 0;
-    Strand::State state = Strand::State::Ready;
-};
+std::array<qint64, 3> extentsOf(const Dim3& size) {
+    return {size.x, size.y, size.z};
+}
 
 } // namespace
 
-Block::Block(Grid& grid, FindingLog& findings, const ObserverFactory& makeObservers)
-    : grid_(grid), findings_(findings), shared_(grid.memory().sharedBytes()) {
-    const Execution& execution = grid.execution();
-    for (const auto& [first, size] :
-         {std::pair(BlockRegister::Size, execution.block), std::pair(BlockRegister::GridSize, execution.grid)})
-        for (int axis = 0; axis < 3; ++axis)
-            registers_[first + axis].fill(std::array{size.x, size.y, size.z}[axis]);
+Block::Block(Cluster& cluster, int rank, FindingLog& findings)
+    : cluster_(cluster), grid_(cluster.grid()), rank_(rank), findings_(findings),
+      shared_(cluster.memory().subspan(std::size_t{cluster.bytesPerBlock()} * rank, grid_.memory().sharedBytes())) {
+    const Execution& execution = grid_.execution();
+    setRegisters(BlockRegister::Size, extentsOf(execution.block));
+    setRegisters(BlockRegister::GridSize, extentsOf(execution.grid));
+    setRegisters(BlockRegister::ClusterCount, extentsOf(grid_.clusters()));
+    setRegisters(BlockRegister::ClusterSize, extentsOf(grid_.clusterSize()));
+    setRegisters(BlockRegister::IndexInCluster, coordinatesOf(rank, grid_.clusterSize()));
+    registers_[BlockRegister::Rank].fill(rank);
+    registers_[BlockRegister::Ranks].fill(cluster.size());
+    registers_[BlockRegister::HasExplicitCluster].fill(execution.cluster ? 1 : 0);
+    registers_[BlockRegister::SharedBase].fill(rank * windowBytes);
     registers_[BlockRegister::DynamicSharedBytes].fill(execution.dynamicSharedBytes);
-    registers_[BlockRegister::GridBarrierHigh].fill(grid.barrierAddress() >> 32);
-    registers_[BlockRegister::GridBarrierLow].fill(grid.barrierAddress());
-    const int warps = static_cast<int>((grid.execution().block.volume() + warpLanes - 1) / warpLanes);
+    registers_[BlockRegister::GridBarrierHigh].fill(grid_.barrierAddress() >> 32);
+    registers_[BlockRegister::GridBarrierLow].fill(grid_.barrierAddress());
+    const int warps = static_cast<int>((execution.block.volume() + warpLanes - 1) / warpLanes);
     warps_.reserve(warps);
     for (int index = 0; index < warps; ++index)
         warps_.emplace_back(*this, index);
-    observers_ = makeObservers(*this);
+}
+
+void Block::setRegisters(int first, const std::array<qint64, 3>& values) {
+    for (std::size_t axis = 0; axis < values.size(); ++axis)
+        registers_[first + axis].fill(values[axis]);
+}
+
+void Block::setObservers(Observers observers) {
+    observers_ = std::move(observers);
     for (const std::unique_ptr<Observer>& observer : observers_)
         if (observer->wantsSteps())
             stepObservers_.push_back(observer.get());
 }
 
-void Block::start(qint64 number) {
-    number_ = number;
-    const auto coordinates = coordinatesOf(number, grid_.execution().grid);
-    for (std::size_t axis = 0; axis < coordinates.size(); ++axis)
-        registers_[BlockRegister::Index + axis].fill(coordinates[axis]);
+void Block::start(qint64 clusterNumber) {
+    const auto index = grid_.blockIndexOf(clusterNumber, rank_);
+    const Dim3& size = grid_.execution().grid;
+    number_ = (((index[2] * size.y) + index[1]) * size.x) + index[0];
+    setRegisters(BlockRegister::Index, index);
+    setRegisters(BlockRegister::ClusterIndex, coordinatesOf(clusterNumber, grid_.clusters()));
     liveWarps_ = static_cast<int>(warps_.size());
     barriers_.reset();
-    std::ranges::fill(shared_, std::byte{});
+    warpgroups_.reset();
+    tensorMemory_.reset();
     tell(&Observer::onStart);
     clock_ = 0;
     faults_ = 0;
-    watch_.reset();
     pollsGlobal_ = hasReadFlag_ = false;
     // Clearing large local arrays takes long.
     for (Warp& warp : warps_)
@@ -58,63 +71,23 @@ void Block::start(qint64 number) {
             warp.start();
 }
 
-void Block::runRound() {
-    if (const quint64 epoch = grid_.epoch(); epoch != std::exchange(seenEpoch_, epoch))
-        watch_.reset();
-    bool hasLooped = false;
-    bool hasWorked = false;
+void Block::runRound(Round& round) {
     for (Warp& warp : warps_) {
         if (grid_.isHalted())
             return;
         const Warp::Turn turn = warp.takeTurn();
-        hasLooped |= turn == Warp::Turn::Looped || turn == Warp::Turn::Polled;
-        hasWorked |= turn == Warp::Turn::Looped || turn == Warp::Turn::Ran;
+        round.hasLooped |= turn == Warp::Turn::Looped || turn == Warp::Turn::Polled;
+        round.hasWorked |= turn == Warp::Turn::Looped || turn == Warp::Turn::Ran;
     }
-    if (!hasLooped && !hasWorked)
-        return reportDeadlock();
-    if (std::exchange(wroteGlobal_, false)) {
-        grid_.noteGlobalWrite();
-        return watch_.reset();
-    }
-    watch_.observeWait(!hasWorked, clock_);
-    if (hasLooped)
-        watch_.observe([&] { return fingerprint(); });
+    round.wroteGlobal |= std::exchange(wroteGlobal_, false);
+    round.clock = std::max(round.clock, clock_);
 }
 
-std::size_t Block::fingerprint() const {
-    std::size_t seed = qHashBits(shared_.data(), shared_.size(), lastReading_);
+std::size_t Block::fingerprint(std::size_t seed) const {
+    seed = qHash(lastReading_, seed);
     for (const Warp& warp : warps_)
         seed = warp.fingerprint(seed);
     return seed;
-}
-
-void Block::reportDeadlock() {
-    using enum Strand::State;
-    std::vector<Waiter> waiters;
-    for (Warp& warp : warps_)
-        for (const Strand& strand : warp.strands().all())
-            if (strand.lanes != 0)
-                waiters.push_back({warp.index(), warp.threadOf(firstLane(strand.lanes)),
-                                   grid_.program().code[strand.frame.next - (strand.state >= Meeting ? 1 : 0)].line,
-                                   strand.state});
-    grid_.halt();
-    // A loop is the likeliest cause, and a barrier the likeliest victim.
-    const Waiter& first = *std::ranges::min_element(waiters, {}, &Waiter::state);
-    const auto other = std::ranges::find_if(waiters, [&](const Waiter& waiter) { return waiter.line != first.line; });
-    Finding* finding = report({Problem::Deadlock, first.line, other == waiters.end() ? 0 : other->line},
-                              Fault::Deadlock, first.thread);
-    if (!finding)
-        return;
-    const auto waitOf = [&](const Waiter& waiter) {
-        return waiter.state == AtBarrier
-                   ? barriers_.waitOf(waiter.warp)
-                   : ThreadWait{waiter.state == Meeting ? ThreadWait::Kind::Lanes : ThreadWait::Kind::Loop};
-    };
-    finding->wait = waitOf(first);
-    if (other != waiters.end()) {
-        finding->otherThread = other->thread;
-        finding->otherWait = waitOf(*other);
-    }
 }
 
 Finding* Block::report(const FindingLog::Site& site, Fault kind, int thread, bool isWithinWarp) {
@@ -148,6 +121,12 @@ void Block::flushOutput() {
 void Block::noteWarpExit() {
     if (--liveWarps_ > 0)
         barriers_.recheck();
+    warpgroups_.noteWarpExit();
+    cluster_.barrier().recheck();
+    if (!isFinished())
+        return;
+    tensorMemory_.reportLeaks();
+    tell(&Observer::onFinish);
 }
 
 void Block::noteFault() {

@@ -3,34 +3,45 @@
 #include "core/emulator/machine/barriers.h"
 #include "core/emulator/machine/grid.h"
 #include "core/emulator/machine/observer.h"
-#include "core/emulator/machine/stall_watch.h"
+#include "core/emulator/machine/tensor_memory.h"
+#include "core/emulator/machine/warpgroups.h"
 
 namespace warpdesk::emulator {
 
-/// The warps of one block and what they share. One host thread runs it, and then uses it again for another block.
+/// The warps of one block and what they share.
 class Block {
 public:
-    Block(Grid& grid, FindingLog& findings, const ObserverFactory& makeObservers);
+    /// What the blocks of a cluster did when each warp had had a turn.
+    struct Round {
+        bool hasLooped = false;
+        bool hasWorked = false;
+        bool wroteGlobal = false;
+        quint64 clock = 0;
+    };
+
+    Block(Cluster& cluster, int rank, FindingLog& findings);
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
-    void start(qint64 number);
+    void setObservers(Observers observers);
+    void start(qint64 clusterNumber);
     /// Gives each warp a turn.
-    void runRound();
+    void runRound(Round& round);
     [[nodiscard]] bool isFinished() const { return liveWarps_ == 0; }
-    [[nodiscard]] const StallWatch& stallWatch() const { return watch_; }
-    /// Whether another block could end its wait.
     [[nodiscard]] bool pollsGlobalMemory() const { return pollsGlobal_; }
-    /// Reports where its threads wait, and halts the grid.
-    void reportDeadlock();
+    [[nodiscard]] std::size_t fingerprint(std::size_t seed) const;
     /// Hands what it printed to the grid.
     void flushOutput();
 
     [[nodiscard]] Grid& grid() { return grid_; }
+    [[nodiscard]] Cluster& cluster() { return cluster_; }
     [[nodiscard]] qint64 number() const { return number_; }
+    [[nodiscard]] int rank() const { return rank_; }
     [[nodiscard]] std::span<Warp> warps() { return warps_; }
     [[nodiscard]] int liveWarps() const { return liveWarps_; }
     [[nodiscard]] Barriers& barriers() { return barriers_; }
+    [[nodiscard]] Warpgroups& warpgroups() { return warpgroups_; }
+    [[nodiscard]] TensorMemory& tensorMemory() { return tensorMemory_; }
     [[nodiscard]] std::span<std::byte> sharedMemory() { return shared_; }
     [[nodiscard]] const Lanes* registers() const { return registers_.data(); }
 
@@ -63,24 +74,26 @@ public:
     void noteFault();
 
 private:
-    [[nodiscard]] std::size_t fingerprint() const;
+    void setRegisters(int first, const std::array<qint64, 3>& values);
 
+    Cluster& cluster_;
     Grid& grid_;
+    int rank_;
     FindingLog& findings_;
     std::array<Lanes, BlockRegister::Count> registers_;
     qint64 number_ = 0;
     std::vector<Warp> warps_;
     int liveWarps_ = 0;
     Barriers barriers_{*this};
-    std::vector<std::byte> shared_;
+    Warpgroups warpgroups_{*this};
+    TensorMemory tensorMemory_{*this};
+    std::span<std::byte> shared_;
     Observers observers_;
     std::vector<Observer*> stepObservers_;
     QByteArray output_;
     quint64 clock_ = 0;
     quint64 lastReading_ = 0;
     qint64 faults_ = 0;
-    StallWatch watch_;
-    quint64 seenEpoch_ = 0;
     bool wroteGlobal_ = false;
     bool pollsGlobal_ = false;
     bool hasReadFlag_ = false;

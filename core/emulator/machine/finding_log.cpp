@@ -18,10 +18,18 @@ constexpr std::array problemCodes{"unsupported-instruction",
                                   "deadlock",
                                   "printf-format",
                                   "shared-alias",
+                                  "missing-fence",
+                                  "missing-fence",
+                                  "block-lifetime",
+                                  "block-lifetime",
+                                  "bad-descriptor",
+                                  "tensor-memory",
+                                  "register-count",
                                   "assert"};
 
 bool isMild(Problem problem) {
-    return problem == Problem::SameValueRace || problem == Problem::FormalRace;
+    return problem == Problem::SameValueRace || problem == Problem::FormalRace ||
+           problem == Problem::MissingFenceBetweenWrites || problem == Problem::ExitBeforeStore;
 }
 
 } // namespace

@@ -22,6 +22,13 @@ enum class Problem : quint8 {
     Deadlock,
     PrintFormat,
     SharedAlias,
+    MissingFence,
+    MissingFenceBetweenWrites,
+    EarlyExit,
+    ExitBeforeStore, ///< It works on a GPU, but nothing promises that.
+    BadDescriptor,
+    TensorMemory,
+    Registers,
     Assertion
 };
 

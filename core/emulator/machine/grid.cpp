@@ -7,11 +7,18 @@ namespace warpdesk::emulator {
 Grid::Grid(const AddressSpace& memory, const Program& program, const Execution& execution, quint64 barrierAddress,
            int threads, qint64 maxOutputBytes)
     : program_(program), execution_(execution), memory_(memory, program, execution), barrierAddress_(barrierAddress),
-      blocks_(execution.grid.volume()), maxOutputBytes_(maxOutputBytes), stalls_(threads, Stall()) {}
+      clusterSize_(execution.cluster.value_or(Dim3())), clusters_(execution.clusters()),
+      clusterCount_(clusters_.volume()), maxOutputBytes_(maxOutputBytes), stalls_(threads, Stall()) {}
 
-std::optional<qint64> Grid::claimBlock() {
+std::array<qint64, 3> Grid::blockIndexOf(qint64 cluster, int rank) const {
+    const auto [x, y, z] = coordinatesOf(cluster, clusters_);
+    const auto within = coordinatesOf(rank, clusterSize_);
+    return {(x * clusterSize_.x) + within[0], (y * clusterSize_.y) + within[1], (z * clusterSize_.z) + within[2]};
+}
+
+std::optional<qint64> Grid::claimCluster() {
     const qint64 number = started_.fetch_add(1, std::memory_order_relaxed);
-    return number < blocks_ ? std::optional(number) : std::nullopt;
+    return number < clusterCount_ ? std::optional(number) : std::nullopt;
 }
 
 Grid::Verdict Grid::judge(int thread, const Stall& stall) {
@@ -22,7 +29,7 @@ Grid::Verdict Grid::judge(int thread, const Stall& stall) {
     };
     if (!holdsForAll([&](const Stall& other) { return other.epoch == epoch_; }))
         return Verdict::KeepWaiting;
-    const bool hasMore = started_ < blocks_;
+    const bool hasMore = started_ < clusterCount_;
     if (hasMore && stall.wantsMore) {
         ++epoch_;
         return Verdict::StartMore;

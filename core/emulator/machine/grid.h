@@ -9,7 +9,7 @@
 
 namespace warpdesk::emulator {
 
-/// What the host threads of a run share. Blocks start in order, so a block may wait for an earlier one.
+/// What the host threads of a run share. Clusters start in order, so a block may wait for an earlier one.
 class Grid {
 public:
     /// What a host thread knows of its blocks when none of them gets on.
@@ -30,10 +30,15 @@ public:
     [[nodiscard]] quint64 barrierAddress() const { return barrierAddress_; }
     [[nodiscard]] int threads() const { return static_cast<int>(stalls_.size()); }
 
-    /// The number of a block that has not started.
-    [[nodiscard]] std::optional<qint64> claimBlock();
-    void noteFinishedBlock() { finished_.fetch_add(1, std::memory_order_relaxed); }
-    [[nodiscard]] qint64 finishedBlocks() const { return finished_; }
+    [[nodiscard]] const Dim3& clusterSize() const { return clusterSize_; }
+    /// How many there are along each axis.
+    [[nodiscard]] const Dim3& clusters() const { return clusters_; }
+    [[nodiscard]] std::array<qint64, 3> blockIndexOf(qint64 cluster, int rank) const;
+
+    /// The number of a cluster that has not started.
+    [[nodiscard]] std::optional<qint64> claimCluster();
+    void noteFinishedCluster() { finished_.fetch_add(1, std::memory_order_relaxed); }
+    [[nodiscard]] qint64 finishedBlocks() const { return finished_ * clusterSize_.volume(); }
 
     void halt() { isHalted_ = true; }
     [[nodiscard]] bool isHalted() const { return isHalted_.load(std::memory_order_relaxed); }
@@ -63,7 +68,9 @@ private:
     const Execution& execution_;
     MemoryMap memory_;
     quint64 barrierAddress_;
-    qint64 blocks_;
+    Dim3 clusterSize_;
+    Dim3 clusters_;
+    qint64 clusterCount_;
     qint64 maxOutputBytes_;
     std::atomic<bool> isHalted_ = false;
     // These change all the time, so they keep off the cache line of what is only read.

@@ -9,7 +9,8 @@ MemoryMap::MemoryMap(const AddressSpace& memory, const Program& program, const E
     for (Region& region : shared_) {
         if (region.base == program.dynamicSharedAddress) {
             region.bytes = execution.dynamicSharedBytes;
-            region.offset = std::exchange(sharedBytes_, sharedBytes_ + alignedUp(region.bytes, bankRowBytes));
+            region.offset = sharedBytes_ + (region.base % bankRowBytes);
+            sharedBytes_ = alignedUp(region.offset + region.bytes, bankRowBytes);
         }
     }
     for (qsizetype index = 0; index < std::ssize(parameters_); ++index) {

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/emulator/program/program.h"
+#include "core/emulator/machine/unit_work.h"
 
 namespace warpdesk::emulator {
 
 class Block;
+class Cluster;
 struct Access;
 
 /// Something that orders the accesses of a block's threads.
@@ -16,19 +17,25 @@ struct Synchronization {
         BarrierArrival,
         BarrierDeparture,
         BarrierReset,
-        // An mbarrier.
-        PhaseArrival,
+        // An mbarrier, or the cluster's barrier.
+        PhaseArrival, ///< Of the lanes, and of the work that they have given `unit`.
+        RelaxedArrival,
         PhaseEnd,
         PhaseSeen,
-        CopiesArrival, ///< The lanes' copies arrive on it.
-        CopiesAwaited,
-        Fence ///< That of the warp's current instruction.
+        // The work that the lanes have given `unit`.
+        WorkAwaited,
+        WorkIssued, ///< It joins the open group.
+        GroupCommitted,
+        GroupsAwaited, ///< All but the newest `barrier`.
+        Fence,         ///< That of the warp's current instruction.
+        ProxyFence     ///< `barrier` has a bit for each proxy.
     };
 
     Kind kind = Kind::Block;
-    quint32 barrier = 0; ///< Its number, or the address of an mbarrier.
+    quint32 barrier = 0; ///< Its number, or an mbarrier's offset in the cluster's memory.
     int warp = 0;
     LaneMask lanes = 0;
+    Unit unit = Unit::Thread;
 };
 
 /// How the results of a shuffle, a vote or a reduction follow from the lanes' first values.
@@ -67,12 +74,21 @@ public:
 
     /// The block is used again for each one that its host thread runs.
     virtual void onStart() {}
+    /// Its last thread has exited.
+    virtual void onFinish() {}
     /// Steps are by far the most frequent event, so only those who ask are told of them.
     [[nodiscard]] virtual bool wantsSteps() const { return false; }
     /// Before an instruction. `lanes` are those of the current strand that pass its guard, and may be none.
     virtual void onStep(Warp& /*warp*/, const Instruction& /*instruction*/, LaneMask /*lanes*/) {}
     /// Before memory is read or written.
     virtual void onAccess(Warp& /*warp*/, const Access& /*access*/) {}
+    // A unit's work is told as its accesses, and then as what flows where. All come before memory is touched.
+    virtual void onUnitAccess(Warp& /*warp*/, const UnitAccess& /*access*/) {}
+    virtual void onCopy(Warp& /*warp*/, int /*lane*/, const BulkCopy& /*copy*/) {}
+    virtual void onProduct(Warp& /*warp*/, const ProductFlow& /*flow*/) {}
+    virtual void onTensorTransfer(Warp& /*warp*/, const TensorTransfer& /*transfer*/) {}
+    /// Bytes of the cluster's memory get what does not come from memory, or with `isWritten` false lose what they had.
+    virtual void onOverwrite(const ByteRun& /*run*/, bool /*isWritten*/) {}
     virtual void onSynchronization(const Synchronization& /*event*/) {}
     virtual void onExchange(Warp& /*warp*/, const Meeting& /*meeting*/, const LaneFlow& /*flow*/) {}
     /// What earlier owners did to these bytes is past.
@@ -81,6 +97,7 @@ public:
 };
 
 using Observers = std::vector<std::unique_ptr<Observer>>;
-using ObserverFactory = std::function<Observers(Block&)>;
+/// Gives each block of a new cluster its observers.
+using ObserverFactory = std::function<void(Cluster&)>;
 
 } // namespace warpdesk::emulator

@@ -6,7 +6,7 @@ void PartialWords::noteRounding(const MemoryMap& memory, const Lanes& addresses,
     forEachLane(lanes, [&](int lane) {
         const quint64 address = addresses[lane] & lowBits(memory.addressBits());
         const Space space = spaceAt(address);
-        const quint64 inSpace = address - windowOf(space);
+        const quint64 inSpace = space == Space::Global ? address : address % windowBytes;
         const quint64 word = inSpace - inSpace % wordBytes;
         const Region* region = memory.in(space).find(word);
         if (!region || word + wordBytes <= region->base + region->bytes)

@@ -6,11 +6,11 @@
 
 namespace warpdesk::emulator {
 
-/// Tells that a block will loop for ever unless global memory changes: its whole state has come round again.
+/// Tells that a cluster will loop for ever unless global memory changes: its whole state has come round again.
 /// This is Brent's cycle detection over a sample of the states.
 class StallWatch {
 public:
-    /// For whatever the state does not show: a write to global memory, by this block or another.
+    /// For whatever the state does not show: a write to global memory, by this cluster or another.
     void reset() { *this = {}; }
 
     /// Call it for each round in which a warp looped. Hashing the state is costly, so it is rarely asked for.
@@ -33,7 +33,7 @@ public:
     }
 
     [[nodiscard]] bool isStuck() const { return isStuck_; }
-    /// Whether the block has only polled unchanged memory for a while.
+    /// Whether the cluster has only polled unchanged memory for a while.
     [[nodiscard]] bool isWaiting() const { return isStuck_ || waitedRounds_ >= 2 * roundsPerSample; }
 
 private:

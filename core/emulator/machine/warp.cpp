@@ -1,8 +1,8 @@
 #include "core/emulator/machine/warp.h"
 
-#include "core/emulator/machine/block.h"
+#include "core/emulator/machine/cluster.h"
 #include "core/emulator/machine/meeting.h"
-#include "core/emulator/program/wide_loops.h"
+#include "core/emulator/operations/wide_loops.h"
 
 #include <QHash>
 
@@ -39,6 +39,8 @@ void Warp::start() {
     instruction_ = kernel.entry;
     passesLeft_ = passesPerTurn;
     longTurns_ = 0;
+    heldFor_.reset();
+    usedUnits_ = 0;
     asyncCopies_.clear();
     partialWords_.clear();
     if (kernel.frameBytes > 0)
@@ -103,6 +105,33 @@ Strand& Warp::detach(LaneMask lanes) {
 void Warp::endTurn() {
     limit_ = 0;
     isTurnOver_ = true;
+}
+
+void Warp::hold(Hold reason) {
+    heldFor_ = reason;
+    for (Strand& strand : strands_.all())
+        if (strand.lanes != 0)
+            strand.state = Strand::State::AtBarrier;
+    endTurn();
+}
+
+void Warp::holdToRetry(Hold reason) {
+    --strand_->frame.next;
+    hold(reason);
+}
+
+bool Warp::release(ThreadWait::Kind kind) {
+    if (!heldFor_ || heldFor_->kind != kind)
+        return false;
+    heldFor_.reset();
+    for (Strand& strand : strands_.all())
+        strand.state = Strand::State::Ready;
+    return true;
+}
+
+void Warp::noteWorkOf(Unit unit) {
+    usedUnits_ |= 1U << static_cast<int>(unit);
+    block_.cluster().noteProgress();
 }
 
 void Warp::jump(LaneMask lanes, int target) {
@@ -239,6 +268,8 @@ Finding* Warp::report(Problem problem, Fault kind, int lane) {
     Finding* finding = block_.report({problem, instruction().line}, kind, threadOf(lane));
     if (finding && !strand_->callers.empty())
         finding->otherPtxLine = program_.code[strand_->kernelPosition()].line;
+    if (finding)
+        finding->unit = instruction().unit;
     return finding;
 }
 
@@ -250,8 +281,21 @@ void Warp::halt(Problem problem, int lane, const Finding& details) {
         finding->message = details.message;
         finding->hint = details.hint;
     }
+    haltRun();
+}
+
+void Warp::haltForMisuse(Problem problem, int lane, const QString& deed, const QString& remedy) {
+    halt(problem, lane, {.message = deed, .hint = remedy, .kind = Fault::Misuse});
+}
+
+void Warp::haltRun() {
     block_.grid().halt();
     endTurn();
+}
+
+Deed Warp::deedOf(int lane) const {
+    return {instruction().line, strand_->callers.empty() ? 0 : program_.code[strand_->kernelPosition()].line,
+            threadOf(lane), block_.number()};
 }
 
 std::size_t Warp::fingerprint(std::size_t seed) const {

@@ -21,6 +21,11 @@ public:
         Polled  ///< Only to find that what it waits for has not changed.
     };
 
+    struct Hold {
+        ThreadWait::Kind kind = ThreadWait::Kind::Cluster;
+        int needed = 0; ///< Warps, registers or columns.
+    };
+
     Warp(Block& block, int index);
     /// Makes it a warp of the block that is starting.
     void start();
@@ -47,6 +52,12 @@ public:
     [[nodiscard]] Finding* report(Problem problem, Fault kind, int lane);
     /// Reports what ends the run. `details` has the kind, and any memory, numbers, subject and words.
     void halt(Problem problem, int lane, const Finding& details);
+    /// The same, for a `deed` that completes "Thread 3 …".
+    void haltForMisuse(Problem problem, int lane, const QString& deed, const QString& remedy = {});
+    /// After a finding that the run cannot go on from.
+    void haltRun();
+    /// The lane at the current instruction.
+    [[nodiscard]] Deed deedOf(int lane) const;
 
     [[nodiscard]] const Lanes& read(Operand operand) const {
         return banks_[static_cast<int>(operand.bank)][operand.index];
@@ -91,6 +102,17 @@ public:
     void notePoll(quint64 hash) { strand_->polled = (strand_->polled + hash) * 0x9e37'79b9'7f4a'7c15 | 1; }
     void endTurn();
 
+    /// Holds all its lanes, which have met, for something other than a barrier of the block.
+    void hold(Hold reason);
+    /// The same, and they then execute the current instruction again.
+    void holdToRetry(Hold reason);
+    /// Lets it go on if that is what it is held for.
+    bool release(ThreadWait::Kind kind);
+    [[nodiscard]] const std::optional<Hold>& heldFor() const { return heldFor_; }
+    void noteWorkOf(Unit unit);
+    /// A bit for each that it has given work.
+    [[nodiscard]] quint32 usedUnits() const { return usedUnits_; }
+
 private:
     void tell(const StackChange& change);
     template <bool isObserved>
@@ -116,6 +138,8 @@ private:
     Turn turn_ = Turn::None;
     bool isTurnOver_ = false;
     bool hasSeenNews_ = false;
+    quint32 usedUnits_ = 0;
+    std::optional<Hold> heldFor_;
 
     std::vector<Lanes> registers_;
     std::vector<Lanes> threadRegisters_;

@@ -136,7 +136,7 @@ Result<AtomicOperation> decodeAtomic(std::string_view text, bool isInGlobalMemor
     // These say where and in which order, which is the caller's part.
     opcode.takeOneOf({"relaxed", "acquire", "release", "acq_rel"});
     opcode.takeOneOf({"cta", "cluster", "gpu", "sys"});
-    opcode.takeOneOf({"global", "shared", "shared::cta"});
+    opcode.takeOneOf({"global", "shared", "shared::cta", "shared::cluster"});
     opcode.takeOneOf({"v2", "v4", "v8"});
     opcode.take("L2::cache_hint");
     WD_TRY(opcode.finish());

@@ -210,7 +210,7 @@ Decoded decodeFloatConversion(Opcode& opcode) {
         return converting(opcode, lanewise<convertElement>(mode));
     if (from == Type::F32 && (isToFp8 || isHalf(to)))
         return converting(opcode, lanewise<convertTwo>(mode));
-    if ((from == Type::F16x2 && isToFp8) || (isFromFp8 && to == Type::F16x2))
+    if ((isOneOf(from, Type::F16x2, Type::Bf16x2) && isToFp8) || (isFromFp8 && to == Type::F16x2))
         return converting(opcode, lanewise<convertPacked>(mode));
     return {};
 }

@@ -73,7 +73,7 @@ std::optional<Fragment> mmaFragment(MatrixShape shape, MatrixRole role, Type typ
         exists = shape.k == 4 || (shape.m == 16 && shape.k <= 16);
     else if (isOneOf(type, Type::U4, Type::S4, Type::U8, Type::S8))
         exists = lineBits == 128 || (shape.m == 16 && lineBits == 256);
-    else if (isOneOf(type, Type::F16, Type::Bf16, Type::Tf32, Type::E4m3, Type::E5m2))
+    else if (isOneOf(type, Type::F16, Type::Bf16, Type::Tf32, Type::E4m3, Type::E5m2, Type::E2m1))
         exists = shape.m == 16 && (lineBits == 128 || lineBits == 256);
     return exists ? std::optional(tiledFragment(shape, role, type)) : std::nullopt;
 }

@@ -1,6 +1,7 @@
 #include "core/emulator/operations/decoders.h"
 #include "core/emulator/operations/float_format.h"
 #include "core/emulator/operations/fragment.h"
+#include "core/emulator/operations/small_floats.h"
 
 namespace warpdesk::emulator {
 
@@ -10,6 +11,10 @@ struct MatrixProduct {
     operations::Fragment d, a, b, c;
     int count = 1; ///< Of independent products, whose matrices stand one below the other.
     bool saturates = false;
+    /// Of A and B, where each has a byte of its fragment to itself.
+    std::array<operations::Type, 2> heldInBytes{};
+    operations::Type scaleType = operations::Type::None;
+    int scales = 0; ///< For each row of A and each column of B.
 };
 
 namespace operations {
@@ -33,7 +38,8 @@ void forEachElement(const Fragment& fragment, int columns, Visit visit) {
             }
 }
 
-void gatherMatrix(const Fragment& fragment, const Lanes* const* registers, int columns, DenseMatrix& matrix) {
+void gatherMatrix(const Fragment& fragment, const Lanes* const* registers, int columns, DenseMatrix& matrix,
+                  Type heldInBytes = Type::None) {
     const auto gather = [&](auto valueOf) {
         forEachElement(fragment, columns, [&](int index, std::size_t lane, int shift, std::size_t place) {
             matrix[place] = valueOf((*registers[index])[lane] >> shift);
@@ -41,7 +47,12 @@ void gatherMatrix(const Fragment& fragment, const Lanes* const* registers, int c
     };
     const Type type = fragment.type;
     const auto width = static_cast<unsigned>(bitsOf(type));
-    if (type == Type::F64)
+    if (heldInBytes != Type::None)
+        gather(
+            [&](quint64 bits) { return widenSmallFloat(heldInBytes, heldInBytes == Type::E2m1 ? bits >> 2 : bits); });
+    else if (isSmallFloat(type))
+        gather([&](quint64 bits) { return widenSmallFloat(type, bits); });
+    else if (type == Type::F64)
         gather([](quint64 bits) { return fromLane<double>(bits); });
     else if (type == Type::F32)
         gather([](quint64 bits) { return fromLane<float>(bits); });
@@ -85,12 +96,29 @@ void accumulateProduct(const MatrixProduct& product, const DenseMatrix& a, const
         }
 }
 
+/// `sources` has the scales of A, their first byte and which threads of each four hold them; then the same for B.
+void scaleFactors(const MatrixProduct& product, const Lanes* const* sources, DenseMatrix& a, DenseMatrix& b) {
+    const auto [m, n, k] = product.shape;
+    const auto scaleOf = [&](const Lanes* const* scales, quint64 lane, int term) {
+        const quint64 byte = ((*scales[1])[0] + (term * product.scales / k)) % 4;
+        return widenSmallFloat(product.scaleType, (*scales[0])[lane] >> (8 * byte));
+    };
+    for (int term = 0; term < k; ++term) {
+        for (int row = 0; row < m; ++row)
+            a[(row * k) + term] *= scaleOf(sources, (row % 8 * 4) + ((*sources[2])[0] % 2 * 2) + (row / 8), term);
+        for (int column = 0; column < n; ++column)
+            b[(term * n) + column] *= scaleOf(sources + 3, (column * 4) + ((*sources[5])[0] % 4), term);
+    }
+}
+
 void computeMatrixProduct(const Operation& operation, Lanes* const* results, const Lanes* const* sources) {
     const MatrixProduct& product = *operation.product;
     DenseMatrix a, b, sums;
-    gatherMatrix(product.a, sources, product.shape.k, a);
-    gatherMatrix(product.b, sources + product.a.registers, product.shape.n, b);
+    gatherMatrix(product.a, sources, product.shape.k, a, product.heldInBytes[0]);
+    gatherMatrix(product.b, sources + product.a.registers, product.shape.n, b, product.heldInBytes[1]);
     gatherMatrix(product.c, sources + product.a.registers + product.b.registers, product.shape.n, sums);
+    if (product.scales > 0)
+        scaleFactors(product, sources + product.a.registers + product.b.registers + product.c.registers, a, b);
     // Only products of f64 are not exact.
     if (product.d.type == Type::F64)
         accumulateProduct<true>(product, a, b, sums);
@@ -112,9 +140,37 @@ bool goTogether(const ProductTypes& types) {
         return false;
     if (isOneOf(a, Type::F16, Type::E4m3, Type::E5m2))
         return isOneOf(d, Type::F16, Type::F32) && isOneOf(c, Type::F16, Type::F32);
-    if (isOneOf(a, Type::Bf16, Type::Tf32))
+    if (isOneOf(a, Type::Bf16, Type::Tf32, Type::E2m1))
         return d == Type::F32 && c == d;
     return d == (a == Type::F64 ? Type::F64 : Type::S32) && c == d;
+}
+
+/// The kinds of sm_120. Elements that have a byte to themselves get the fragments of e4m3.
+bool takeKind(Opcode& opcode, ProductTypes& types, MatrixProduct& product) {
+    enum Kind : quint8 { F8f6f4, Mxf8f6f4, Mxf4, Mxf4nvf4 };
+    const std::optional<int> kind =
+        opcode.takeOneOf({"kind::f8f6f4", "kind::mxf8f6f4", "kind::mxf4", "kind::mxf4nvf4"});
+    if (!kind)
+        return !isSmallFloat(types[1]) && opcode.typeCount() <= 4;
+    for (std::size_t side = 0; side < 2 && kind <= Mxf8f6f4; ++side)
+        if (isOneOf(types[side + 1], Type::E2m1, Type::E2m3, Type::E3m2))
+            product.heldInBytes[side] = std::exchange(types[side + 1], Type::E4m3);
+    if (product.shape.k * bitsOf(types[1]) != 256 || !isFloat(types[1]) || bitsOf(types[1]) != (kind >= Mxf4 ? 4 : 8))
+        return false;
+    if (kind == F8f6f4)
+        return opcode.typeCount() == 4;
+    const std::optional<int> size = opcode.takeOneOf({"scale_vec::1X", "scale_vec::2X", "scale_vec::4X"});
+    product.scales = 1 << size.value_or(kind == Mxf8f6f4 ? 0 : 1);
+    product.scaleType = opcode.type(4);
+    return opcode.take("block_scale") && opcode.typeCount() == 5 && (product.scales == 1) == (kind == Mxf8f6f4) &&
+           (product.scaleType == Type::Ue8m0 || (product.scaleType == Type::Ue4m3 && product.scales == 4));
+}
+
+bool hasOperandsOf(const Opcode& opcode, const MatrixProduct& product) {
+    std::vector counts{product.d.registers, product.a.registers, product.b.registers, product.c.registers};
+    if (product.scales > 0)
+        counts.insert(counts.end(), {1, 2, 1, 2});
+    return std::ranges::equal(opcode.operands(), counts, {}, &OperandForm::registers);
 }
 
 std::optional<MatrixProduct> takeMatrixProduct(Opcode& opcode) {
@@ -123,17 +179,17 @@ std::optional<MatrixProduct> takeMatrixProduct(Opcode& opcode) {
     const std::optional<int> orderOfA = opcode.takeOneOf({"row", "col"});
     const std::optional<int> orderOfB = opcode.takeOneOf({"row", "col"});
     const bool impliesF16 = isWmma && opcode.typeCount() == 2;
-    const ProductTypes types = impliesF16
-                                   ? ProductTypes{opcode.type(0), Type::F16, Type::F16, opcode.type(1)}
-                                   : ProductTypes{opcode.type(0), opcode.type(1), opcode.type(2), opcode.type(3)};
-    if (!shape || !orderOfA || !orderOfB || opcode.typeCount() > 4 || !goTogether(types) || !opcode.take("sync") ||
-        (isWmma && !opcode.take("mma")))
+    ProductTypes types = impliesF16 ? ProductTypes{opcode.type(0), Type::F16, Type::F16, opcode.type(1)}
+                                    : ProductTypes{opcode.type(0), opcode.type(1), opcode.type(2), opcode.type(3)};
+    MatrixProduct product{.shape = shape.value_or(MatrixShape())};
+    if (!shape || !orderOfA || !orderOfB || !takeKind(opcode, types, product) || !goTogether(types) ||
+        !opcode.take("sync") || (isWmma && !opcode.take("mma")))
         return {};
     opcode.take("aligned");
     if (types[0] == Type::F64)
         opcode.take("rn");
 
-    MatrixProduct product{.shape = *shape, .saturates = types[0] == Type::S32 && opcode.take("satfinite")};
+    product.saturates = types[0] == Type::S32 && opcode.take("satfinite");
     if (!isWmma && types[1] == Type::F16 && *shape == MatrixShape{8, 8, 4})
         product.count = 4;
     else if (!isWmma && (orderOfA != 0 || orderOfB != 1))
@@ -145,11 +201,11 @@ std::optional<MatrixProduct> takeMatrixProduct(Opcode& opcode) {
         std::optional<Fragment> fragment =
             product.count > 1 ? quadPairFragment(roles[index], types[index], isColumnMajor[index])
                               : (isWmma ? wmmaFragment : mmaFragment)(*shape, roles[index], types[index]);
-        if (!fragment || opcode.operands().size() != 4 || opcode.operands()[index].registers != fragment->registers)
+        if (!fragment)
             return {};
         *fragments[index] = std::move(*fragment);
     }
-    return product;
+    return hasOperandsOf(opcode, product) ? std::optional(std::move(product)) : std::nullopt;
 }
 
 } // namespace
@@ -164,6 +220,9 @@ Decoded decodeMatrixProduct(Opcode& opcode) {
         operands.insert(operands.end(), static_cast<std::size_t>(fragment->registers),
                         bitsOf(fragment->type) < 32 ? OperandType::Int32 : operandTypeOf(fragment->type));
     }
+    for (int side = 0; product->scales > 0 && side < 2; ++side)
+        operation.sources.insert(operation.sources.end(), {OperandType::Int32, OperandType::Int16, OperandType::Int16});
+    operation.multiplyAdds = product->count * product->shape.m * product->shape.n * product->shape.k;
     operation.product = std::make_shared<const MatrixProduct>(std::move(*product));
     return operation;
 }

@@ -13,10 +13,12 @@ struct TypeTraits {
 
 /// In the order of `Type`.
 // clang-format off
-constexpr std::array<TypeTraits, 30> typeTraits{{
-    {}, {"pred", 1}, {"b16", 16}, {"b32", 32}, {"b64", 64},
+constexpr std::array<TypeTraits, 40> typeTraits{{
+    {}, {"pred", 1}, {"b1", 1}, {"b16", 16}, {"b32", 32}, {"b64", 64},
     {"u2", 2}, {"u4", 4}, {"u8", 8}, {"u16", 16}, {"u32", 32}, {"u64", 64}, {"u16x2", 32, Type::U16},
     {"s2", 2}, {"s4", 4}, {"s8", 8}, {"s16", 16}, {"s32", 32}, {"s64", 64}, {"s16x2", 32, Type::S16},
+    {"e2m1", 4}, {"e2m3", 6}, {"e3m2", 6}, {"ue8m0", 8}, {"ue4m3", 8}, {"e2m1x2", 8, Type::E2m1},
+    {"e2m3x2", 16, Type::E2m3}, {"e3m2x2", 16, Type::E3m2}, {"ue8m0x2", 16, Type::Ue8m0},
     {"e4m3", 8}, {"e5m2", 8}, {"e4m3x2", 16, Type::E4m3}, {"e5m2x2", 16, Type::E5m2},
     {"f16", 16}, {"f16x2", 32, Type::F16}, {"bf16", 16}, {"bf16x2", 32, Type::Bf16},
     {"tf32", 32}, {"f32", 32}, {"f64", 64}
@@ -24,6 +26,10 @@ constexpr std::array<TypeTraits, 30> typeTraits{{
 // clang-format on
 
 } // namespace
+
+std::string_view nameOf(Type type) {
+    return typeTraits[static_cast<std::size_t>(type)].name;
+}
 
 int bitsOf(Type type) {
     return typeTraits[static_cast<std::size_t>(type)].bits;

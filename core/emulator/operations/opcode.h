@@ -7,13 +7,15 @@ namespace warpdesk::emulator::operations {
 
 // clang-format off
 enum class Type : quint8 {
-    None, Pred, B16, B32, B64,
+    None, Pred, B1, B16, B32, B64,
     U2, U4, U8, U16, U32, U64, U16x2,
     S2, S4, S8, S16, S32, S64, S16x2,
+    E2m1, E2m3, E3m2, Ue8m0, Ue4m3, E2m1x2, E2m3x2, E3m2x2, Ue8m0x2,
     E4m3, E5m2, E4m3x2, E5m2x2, F16, F16x2, Bf16, Bf16x2, Tf32, F32, F64
 };
 // clang-format on
 
+[[nodiscard]] std::string_view nameOf(Type type);
 /// Of the whole register, for a packed type.
 [[nodiscard]] int bitsOf(Type type);
 /// The type of each half of a packed type; any other type is its own element.
@@ -24,7 +26,7 @@ enum class Type : quint8 {
     return type >= Type::S2 && type <= Type::S16x2;
 }
 [[nodiscard]] constexpr bool isFloat(Type type) {
-    return type >= Type::E4m3;
+    return type >= Type::E2m1;
 }
 [[nodiscard]] constexpr bool isHalf(Type type) {
     return type >= Type::F16 && type <= Type::Bf16x2;

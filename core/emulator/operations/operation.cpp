@@ -1,6 +1,7 @@
 #include "core/emulator/operations/operation.h"
 
 #include "core/emulator/operations/decoders.h"
+#include "core/emulator/operations/small_floats.h"
 
 #include <algorithm>
 #include <map>
@@ -30,6 +31,8 @@ Decoded decodeConversion(Opcode& opcode) {
         return decodePack(opcode);
     if (opcode.typeCount() != 2)
         return {};
+    if (isSmallFloat(elementOf(opcode.type(0))) || isSmallFloat(elementOf(opcode.type(1))))
+        return decodeSmallFloatConversion(opcode);
     return isFloat(opcode.type(0)) || isFloat(opcode.type(1)) ? decodeFloatConversion(opcode)
                                                               : decodeIntegerConversion(opcode);
 }

@@ -47,6 +47,7 @@ struct Operation {
     Flow flow = Flow::Lanewise;
     quint64 modifiers = 0;                        ///< For `compute` alone.
     std::shared_ptr<const MatrixProduct> product; ///< Likewise.
+    int multiplyAdds = 0;                         ///< Of a whole warp's product of matrices.
 };
 
 /// One operand as it is written.

@@ -23,7 +23,13 @@ struct Execution {
     QList<Parameter> parameters;
     Checks checks = Checks::All; ///< With `Bounds` there is no profile either.
     bool wantsFootprint = false;
+    std::optional<Dim3> cluster; ///< Empty: the kernel's own, or else none.
 
+    /// How many there are along each axis.
+    [[nodiscard]] Dim3 clusters() const {
+        const Dim3 size = cluster.value_or(Dim3());
+        return {grid.x / size.x, grid.y / size.y, grid.z / size.z};
+    }
     /// What messages call a parameter: its name, or else its number.
     [[nodiscard]] QString parameterName(qsizetype index) const {
         return parameters[index].name.isEmpty() ? QString::number(index) : parameters[index].name;

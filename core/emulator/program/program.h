@@ -22,9 +22,25 @@ enum class Bank : quint8 {
     Block   ///< By `BlockRegister`.
 };
 
-/// The special registers that are the same for all threads of a block. Each of the first three has an x, a y and a z.
+/// The special registers that are the same for all threads of a block. Those that are 3 apart have an x, a y and a z.
 struct BlockRegister {
-    enum : quint8 { Index = 0, Size = 3, GridSize = 6, DynamicSharedBytes = 9, GridBarrierHigh, GridBarrierLow, Count };
+    enum : quint8 {
+        Index = 0,
+        Size = 3,
+        GridSize = 6,
+        ClusterIndex = 9,
+        ClusterCount = 12,
+        IndexInCluster = 15,
+        ClusterSize = 18,
+        Rank = 21,
+        Ranks,
+        HasExplicitCluster,
+        SharedBase, ///< What the block's rank adds to the address of a shared variable.
+        DynamicSharedBytes,
+        GridBarrierHigh,
+        GridBarrierLow,
+        Count
+    };
 };
 
 /// By default, the constant 0.
@@ -62,8 +78,8 @@ enum class Spread : quint8 {
 /// How an access or a fence takes part in PTX's memory model.
 struct MemoryOrder {
     enum class Strength : quint8 { Plain, Volatile, Atomic };
-    /// Without clusters, a cluster is a block. The system is no wider than the device.
-    enum class Scope : quint8 { Block, Device };
+    /// The system is no wider than the device.
+    enum class Scope : quint8 { Block, Cluster, Device };
 
     Strength strength = Strength::Plain;
     Scope scope = Scope::Device;
@@ -73,6 +89,10 @@ struct MemoryOrder {
 
     bool operator==(const MemoryOrder&) const = default;
 };
+
+/// The paths by which units reach memory apart from a thread's own, each of which has a fence.
+enum class Proxy : quint8 { AsyncShared, AsyncGlobal, TensorMap };
+constexpr std::size_t proxyCount = 3;
 
 struct Instruction {
     /// Called with the lanes that pass the guard, if any do.
@@ -99,6 +119,8 @@ struct Instruction {
     Spread spread = Spread::Whole;
     DataType element; ///< Of what a load, a store or an atomic moves.
     Role role = Role::Other;
+    Unit unit = Unit::Thread; ///< What it hands its work to.
+    bool onlyMoves = false;   ///< It copies, packs or unpacks registers, for which ptxas mostly needs no instruction.
     MemoryOrder order;
     bool observes = false;   ///< It is not plain, and what it reads is used, so it may tell of another thread.
     quint8 sharedArrays = 0; ///< A bit for each array of dynamic shared memory that its address is known to come from.
@@ -169,6 +191,16 @@ struct Program {
     bool hasPartialSync = false;  ///< Threads may synchronise other than as whole warps and blocks.
     bool dependsOnTiming = false; ///< What a block does may depend on others, even without a race.
     bool hasJoinedLocals = false; ///< Nothing tells one local array from the next.
+    /// It has instructions to which shared addresses mean something. Those then have their block's rank, fit a matrix
+    /// descriptor, and are aligned just as on a GPU.
+    bool hasTrueSharedAddresses = false;
+    bool usesTensorMemory = false;
+    bool hasRegistersInFlight = false;
+    bool hasRelaxedArrivals = false;
+    bool tradesRegisters = false;
+    /// For each thread, where ptxas heeds `setmaxnreg`; else 0.
+    int entryRegisters = 0;
+    bool isDebugBuild = false;
     bool isFromTriton = false;
     bool callsByPointer = false;
     bool usesGridBarrier = false;

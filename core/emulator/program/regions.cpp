@@ -23,7 +23,7 @@ Placement placementIn(Space space, int addressBits) {
     if (space != Space::Global)
         return {.first = 0x10000, .gap = 0x10000, .limit = windowBytes};
     if (addressBits == 32)
-        return {.first = 0x1000'0000, .gap = 0x100'0000, .limit = 0xffff'0000};
+        return {.first = 0x2000'0000, .gap = 0x100'0000, .limit = 0xffff'0000};
     // No 32-bit index crosses this gap, and an address cut to 32 bits lies in no window.
     return {.first = 0x100'4000'0000, .gap = quint64{1} << 40, .limit = quint64{1} << 62};
 }
@@ -46,7 +46,7 @@ Region* placeBy(const Placement& placement, Regions& regions, Region region, qui
 } // namespace
 
 const char* nameOf(Space space) {
-    constexpr std::array names{"shared", "local", "constant", "parameter", "global", "generic"};
+    constexpr std::array names{"shared", "local", "constant", "parameter", "global", "generic", "shared"};
     return names[static_cast<std::size_t>(space)];
 }
 
@@ -76,7 +76,7 @@ Region* Regions::placeAtBase(Region region) {
     const auto next = std::ranges::lower_bound(*this, region.base, {}, &Region::base);
     const bool isFree = (next == end() || (next->base > region.base && next->base - region.base >= region.bytes)) &&
                         (next == begin() || region.base - next[-1].base >= next[-1].bytes);
-    const bool isGlobal = region.base >= windowOf(Space::Parameter) + windowBytes && region.base < quint64{1} << 62;
+    const bool isGlobal = region.base >= windowOf(Space::Shared) + clusterWindowBytes && region.base < quint64{1} << 62;
     return isFree && isGlobal ? &*insert(next, std::move(region)) : nullptr;
 }
 

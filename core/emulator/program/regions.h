@@ -8,10 +8,14 @@
 
 namespace warpdesk::emulator {
 
-/// The spaces before Global are windows in the generic space, in this order. A global address is a generic one.
-enum class Space : quint8 { Shared, Local, Constant, Parameter, Global, Generic };
+/// The spaces before Global are windows in the generic space. A global address is a generic one. Generic and Cluster
+/// are only ways to address the others: Cluster is the shared memory of all blocks of a cluster.
+enum class Space : quint8 { Shared, Local, Constant, Parameter, Global, Generic, Cluster };
 
 constexpr quint64 windowBytes = quint64{1} << 24;
+/// As on a GPU, a shared address has its block's rank above the window's bits.
+constexpr int maxClusterBlocks = 16;
+constexpr quint64 clusterWindowBytes = maxClusterBlocks * windowBytes;
 /// Of a thread's local variables, over all its calls.
 constexpr quint64 maxLocalBytes = quint64{512} << 10;
 /// A stack also holds the parameters of calls, and gaps around the variables.
@@ -23,11 +27,24 @@ constexpr quint64 bankRowBytes = 128;
 
 /// The generic address of a space's address 0.
 [[nodiscard]] constexpr quint64 windowOf(Space space) {
-    return space < Space::Global ? (static_cast<quint64>(space) + 1) * windowBytes : 0;
+    if (space == Space::Shared || space == Space::Cluster)
+        return clusterWindowBytes;
+    return space < Space::Global ? static_cast<quint64>(space) * windowBytes : 0;
 }
 [[nodiscard]] constexpr Space spaceAt(quint64 genericAddress) {
-    const quint64 window = genericAddress / windowBytes - 1;
-    return window < static_cast<quint64>(Space::Global) ? static_cast<Space>(window) : Space::Global;
+    if (genericAddress / clusterWindowBytes == 1)
+        return Space::Shared;
+    const quint64 window = genericAddress / windowBytes;
+    return window > 0 && window < static_cast<quint64>(Space::Global) ? static_cast<Space>(window) : Space::Global;
+}
+/// The memory that an address of that space leads to.
+[[nodiscard]] constexpr Space spaceAt(Space addressSpace, quint64 address) {
+    return addressSpace == Space::Generic   ? spaceAt(address)
+           : addressSpace == Space::Cluster ? Space::Shared
+                                            : addressSpace;
+}
+[[nodiscard]] constexpr bool mayBeGlobal(Space addressSpace) {
+    return addressSpace == Space::Global || addressSpace == Space::Generic;
 }
 [[nodiscard]] constexpr bool isReadOnly(Space space) {
     return space == Space::Constant || space == Space::Parameter;

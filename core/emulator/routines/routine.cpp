@@ -1,10 +1,12 @@
 #include "core/emulator/routines/routine.h"
 
+#include "core/arch/hardware_limits.h"
 #include "core/emulator/instructions/families.h"
 #include "core/emulator/instructions/lowering.h"
 #include "core/emulator/routines/idioms.h"
 #include "core/emulator/routines/layout.h"
 #include "core/ptx/body.h"
+#include "core/ptx/tuner.h"
 
 #include <algorithm>
 
@@ -226,13 +228,34 @@ void refuseWhatIsCalledByName(Linker& linker) {
     }
 }
 
-} // namespace
+/// What ptxas gives each thread of a kernel with `setmaxnreg`. Where the directives do not tell, it ignores those.
+int entryRegistersOf(const ptx::Module& module, const ptx::Function& kernel) {
+    constexpr qint64 registersPerSm = 65536;
+    constexpr int unit = 8;
+    const Tuning tuning = ptx::ownTuning(module, kernel);
+    qint64 registers = std::clamp(tuning.maxRegisters.value_or(256), 1, 256);
+    if (const auto bound = tuning.threadBound(); bound && tuning.minBlocksPerSm) {
+        const qint64 warps = (std::min<qint64>(bound->volume(), maxThreadsPerBlock) + warpLanes - 1) / warpLanes;
+        const auto resident =
+            static_cast<qint64>(alignedUp(warps * std::max(*tuning.minBlocksPerSm, 1), 4)) * warpLanes;
+        registers = std::min(registers, registersPerSm / resident / unit * unit);
+    } else if (!tuning.maxRegisters) {
+        return 0;
+    }
+    return static_cast<int>(alignedUp(registers, unit));
+}
 
-Result<Program> decodeKernel(ModuleSymbols& symbols, const ptx::Function& kernel, const std::stop_token& stop,
-                             const QDeadlineTimer& deadline) {
-    Program program{.addressBits = symbols.memory().addressBits()};
+bool isDebugBuild(const ptx::Module& module) {
+    const std::string_view rest =
+        std::string_view(module.text.constData(), module.text.size()).substr(module.header.targetSpan.end);
+    return rest.substr(0, rest.find('\n')).find("debug") != rest.npos;
+}
+
+Result<Program> decodeWithLayout(ModuleSymbols& symbols, const ptx::Function& kernel, const std::stop_token& stop,
+                                 const QDeadlineTimer& deadline, const std::optional<SharedLayout>& layout) {
+    Program program{.addressBits = symbols.memory().addressBits(), .isDebugBuild = isDebugBuild(symbols.module())};
     FindingLog refusals;
-    Linker linker(symbols, program, refusals);
+    Linker linker(symbols, program, refusals, layout);
     const std::vector<Symbol> parameters = linker.placeParameters(kernel);
     linker.routineOf(kernel);
     DecodingBudget budget{stop, deadline};
@@ -257,7 +280,18 @@ Result<Program> decodeKernel(ModuleSymbols& symbols, const ptx::Function& kernel
     else
         refuseWhatIsCalledByName(linker);
     program.refusals = findingsOf(refusals.entries());
+    program.entryRegisters = program.tradesRegisters ? entryRegistersOf(symbols.module(), kernel) : 0;
+    // Only now is it known which variables there are.
+    if (program.hasTrueSharedAddresses && !layout && program.refusals.isEmpty())
+        return decodeWithLayout(symbols, kernel, stop, deadline, layOutAsOnGpu(linker.sharedVariables()));
     return program;
+}
+
+} // namespace
+
+Result<Program> decodeKernel(ModuleSymbols& symbols, const ptx::Function& kernel, const std::stop_token& stop,
+                             const QDeadlineTimer& deadline) {
+    return decodeWithLayout(symbols, kernel, stop, deadline, std::nullopt);
 }
 
 } // namespace warpdesk::emulator

@@ -77,7 +77,7 @@ bool synchronizesGrid(const ptx::Module& module, const ptx::Function& entry) {
 
 } // namespace
 
-EntryRules rulesOf(const ptx::Module& module, const ptx::Function& entry) {
+EntryRules directiveRulesOf(const ptx::Module& module, const ptx::Function& entry) {
     const Tuning tuning = ptx::ownTuning(module, entry);
     EntryRules rules{tuning.requiredThreads, tuning.maxThreads};
     for (const ptx::Directive& directive : entry.directives) {
@@ -89,6 +89,11 @@ EntryRules rulesOf(const ptx::Module& module, const ptx::Function& entry) {
         rules.needsCluster |= name.ends_with("explicitcluster");
         rules.gridCountsClusters |= name.ends_with("blocksareclusters");
     }
+    return rules;
+}
+
+EntryRules rulesOf(const ptx::Module& module, const ptx::Function& entry) {
+    EntryRules rules = directiveRulesOf(module, entry);
     rules.synchronizesGrid = synchronizesGrid(module, entry);
     return rules;
 }

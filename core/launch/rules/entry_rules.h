@@ -18,6 +18,8 @@ struct EntryRules {
 };
 
 [[nodiscard]] EntryRules rulesOf(const ptx::Module& module, const ptx::Function& entry);
+/// The part of those that takes no look at the code.
+[[nodiscard]] EntryRules directiveRulesOf(const ptx::Module& module, const ptx::Function& entry);
 
 /// Fails if the module uses a function or variable that neither it nor the driver defines.
 [[nodiscard]] Result<> checkExternals(const ptx::Module& module);

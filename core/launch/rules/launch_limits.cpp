@@ -6,6 +6,8 @@
 namespace warpdesk {
 namespace {
 
+constexpr int mostClusterBlocks = 16;
+
 struct NamedAxis {
     const char* name;
     int Dim3::* extent;
@@ -56,31 +58,6 @@ Result<> checkBlock(Dim3 block, const EntryRules& rules, const KernelFacts& fact
             fill("The block has %1 threads; %2 allows this kernel %3.", threads, device, facts.kernelMaxThreads),
             "Use a smaller block.");
     return checkExtents("block", block, facts.maxBlock, device);
-}
-
-Result<> checkCluster(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
-                      const QString& device) {
-    const auto cluster = launch.shape.cluster ? launch.shape.cluster : rules.requiredCluster;
-    if (!cluster)
-        return rules.needsCluster ? pastLimit("The kernel's .explicitcluster requires a cluster size.",
-                                              "Give the launch a cluster size.")
-                                  : Result<>();
-    if (!facts.hasClusters && cluster->volume() > 1)
-        return pastLimit(fill("%1 has no clusters.", device), "They need a GPU of sm_90 or later.");
-    if (rules.requiredCluster && cluster != rules.requiredCluster)
-        return pastLimit(fill("The cluster is %1, but the kernel's .reqnctapercluster (__cluster_dims__) requires %2.",
-                              *cluster, *rules.requiredCluster),
-                         "Leave the cluster size out.");
-    if (rules.maxClusterBlocks && cluster->volume() > *rules.maxClusterBlocks)
-        return pastLimit(fill("The cluster has %1 blocks; the kernel's .maxclusterrank allows %2.", cluster->volume(),
-                              *rules.maxClusterBlocks),
-                         "Use a smaller cluster.");
-    for (const auto& [name, extent] : namedAxes)
-        if (!rules.gridCountsClusters && launch.shape.grid.*extent % (*cluster).*extent != 0)
-            return pastLimit(fill("Along %1, the grid's %2 blocks are not a multiple of the cluster's %3.", name,
-                                  launch.shape.grid.*extent, (*cluster).*extent),
-                             "Round the grid up, or give a problem size in its place.");
-    return {};
 }
 
 Result<> checkSharedMemory(const LaunchCall& launch, const KernelFacts& facts, const QString& device) {
@@ -138,13 +115,42 @@ Result<> checkShape(const LaunchCall& launch, const EntryRules& rules, const Ker
     return checkSharedMemory(launch, facts, device);
 }
 
+Result<> checkCluster(const LaunchShape& shape, const EntryRules& rules, const KernelFacts& facts,
+                      const QString& device) {
+    const auto cluster = shape.cluster ? shape.cluster : rules.requiredCluster;
+    if (!cluster)
+        return rules.needsCluster ? pastLimit("The kernel's .explicitcluster requires a cluster size.",
+                                              "Give the launch a cluster size.")
+                                  : Result<>();
+    if (!facts.hasClusters && cluster->volume() > 1)
+        return pastLimit(fill("%1 has no clusters.", device), "They need a GPU of sm_90 or later.");
+    if (cluster->volume() > mostClusterBlocks)
+        return pastLimit(
+            fill("The cluster has %1 blocks; no GPU allows more than %2.", cluster->volume(), mostClusterBlocks),
+            "Use a smaller cluster. Every GPU with clusters takes 8 blocks.");
+    if (rules.requiredCluster && cluster != rules.requiredCluster)
+        return pastLimit(fill("The cluster is %1, but the kernel's .reqnctapercluster (__cluster_dims__) requires %2.",
+                              *cluster, *rules.requiredCluster),
+                         "Leave the cluster size out.");
+    if (rules.maxClusterBlocks && cluster->volume() > *rules.maxClusterBlocks)
+        return pastLimit(fill("The cluster has %1 blocks; the kernel's .maxclusterrank allows %2.", cluster->volume(),
+                              *rules.maxClusterBlocks),
+                         "Use a smaller cluster.");
+    for (const auto& [name, extent] : namedAxes)
+        if (!rules.gridCountsClusters && shape.grid.*extent % (*cluster).*extent != 0)
+            return pastLimit(fill("Along %1, the grid's %2 blocks are not a multiple of the cluster's %3.", name,
+                                  shape.grid.*extent, (*cluster).*extent),
+                             "Round the grid up, or give a problem size in its place.");
+    return {};
+}
+
 Result<> checkLimits(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
                      const QString& device) {
     if (!isValidTimeout(launch.shape.timeoutSeconds))
         return pastLimit(fill("The launch's time-out is %1 s.", QString::number(launch.shape.timeoutSeconds)),
                          fill("Give %1.", validTimeouts()));
     WD_TRY(checkShape(launch, rules, facts, device));
-    WD_TRY(checkCluster(launch, rules, facts, device));
+    WD_TRY(checkCluster(launch.shape, rules, facts, device));
     WD_TRY(checkSymbols(launch.symbols));
     return checkMemory(launch.arguments, facts, device);
 }

@@ -12,6 +12,10 @@ namespace warpdesk {
 [[nodiscard]] Result<> checkShape(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
                                   const QString& device);
 
+/// The part that concerns the cluster.
+[[nodiscard]] Result<> checkCluster(const LaunchShape& shape, const EntryRules& rules, const KernelFacts& facts,
+                                    const QString& device);
+
 /// Fails for the first limit of the kernel or the device that the launch exceeds, and names it: a driver would only
 /// say that a value is invalid. `device` is its id.
 [[nodiscard]] Result<> checkLimits(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,

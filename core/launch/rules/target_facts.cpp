@@ -6,6 +6,7 @@
 namespace warpdesk {
 
 KernelFacts factsOnTarget(KernelFacts facts, Architecture target, const std::optional<Resources>& resources) {
+    facts.hasClusters &= target.number >= 90;
     if (target.number < 30)
         facts.maxGrid.x = facts.maxGrid.y;
     if (target.number < 20) {

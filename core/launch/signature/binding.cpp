@@ -3,6 +3,7 @@
 #include "core/launch/data/npy.h"
 #include "core/launch/signature/default_arguments.h"
 #include "core/launch/signature/struct_value.h"
+#include "core/launch/signature/tensor_map_text.h"
 
 #include <QDir>
 
@@ -48,6 +49,8 @@ private:
         using enum Slot::Kind;
         if (text.isEmpty())
             return wrongForm(slot, "No value is given.");
+        if (const auto map = TensorMapText::parse(text))
+            return bindTensorMap(slot, *map);
         if (namesBuffer(text))
             return bindBuffer(slot, text);
         if (slot.kind == Pointer && (text == "0" || text == "nullptr" || text == "NULL"))
@@ -60,6 +63,23 @@ private:
             return wrongForm(slot, fill("It takes %1, not %2.", slot.kind == Struct ? "a struct" : "an array", text));
         binding_.isChecked = slot.type.has_value();
         return Argument{.bytes = WD_TRY(numberBytes(slot, text))};
+    }
+
+    Result<Argument> bindTensorMap(const Slot& slot, const TensorMapText& text) {
+        using enum Slot::Kind;
+        const bool isPointer = slot.kind == Pointer || slot.kind == ScalarOrPointer;
+        if (!isPointer && (slot.kind != Struct || slot.size != TensorMap::bytes))
+            return wrongForm(slot, "It is no tensor map, and no pointer to one.");
+        Argument tensor = WD_TRY(bindBuffer({.kind = Pointer}, text.tensor));
+        if (!tensor.shape.isEmpty())
+            binding_.tensorMap = WD_TRY(tensorMapOf(text, tensor.buffer.type, tensor.shape));
+        tensor.name = slot.name;
+        tensor.pointer = PointerPlace();
+        binding_.pointees.append(tensor);
+        if (!isPointer)
+            return Argument{.bytes = QByteArray(TensorMap::bytes, '\0')};
+        return Argument{
+            .kind = Argument::Kind::Buffer, .buffer = {ElementType::U8, TensorMap::bytes}, .shape = {TensorMap::bytes}};
     }
 
     Result<Argument> bindStruct(const Slot& slot, const QString& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch/data/argument.h"
+#include "core/launch/data/tensor_map.h"
 #include "core/launch/signature/slot.h"
 
 namespace warpdesk {
@@ -10,7 +11,8 @@ struct Binding {
     Argument argument;
     /// The buffers of its pointer members. Each has its offset in the value, and its place in the text as its number.
     QList<Argument> pointees;
-    bool isChecked = true; ///< False if the slot's type is not known well enough to hold the text against.
+    std::optional<TensorMap> tensorMap; ///< Its tensor is the one pointee, and has no place in the text.
+    bool isChecked = true;              ///< False if the slot's type is not known well enough to hold the text against.
     QStringList warnings;
 };
 

@@ -1,5 +1,7 @@
 #include "core/launch/signature/default_arguments.h"
 
+#include "core/launch/signature/tensor_map_text.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -25,6 +27,8 @@ public:
 
     QString textFor(const Slot& slot) {
         ++seed_;
+        if (isTensorMapSlot(slot))
+            return fill("tensormap(f16[256,256]=random:%1,box=[64,64],swizzle=128)", seed_);
         if (slot.kind != Slot::Kind::Struct)
             return plainText(slot);
         if (!slot.isTyped)

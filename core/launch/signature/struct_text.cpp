@@ -1,7 +1,7 @@
 #include "core/launch/signature/struct_text.h"
 
 #include "core/launch/data/argument.h"
-#include "core/launch/signature/slot.h"
+#include "core/launch/signature/tensor_map_text.h"
 
 #include <QRegularExpression>
 
@@ -133,6 +133,12 @@ Result<QList<GivenValue>> givenValuesOf(const StructText& text) {
 }
 
 QString withChangedFields(const QString& argument, const TextChange& change) {
+    if (auto map = TensorMapText::parse(argument)) {
+        map->tensor = change(map->tensor);
+        for (auto& [name, value] : map->options)
+            value = change(value);
+        return toString(*map);
+    }
     const auto fields = parseStructText(argument);
     if (!fields)
         return change(argument);

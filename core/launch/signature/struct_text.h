@@ -32,7 +32,7 @@ struct GivenValue {
 
 using TextChange = std::function<QString(const QString&)>;
 
-/// An argument with each field of its struct changed, or the whole of it if it is no struct.
+/// An argument with each field of its struct or each part of its tensor map changed, or else the whole of it.
 [[nodiscard]] QString withChangedFields(const QString& argument, const TextChange& change);
 /// An argument with the path changed in each "@path", be it the whole argument or a pointer's buffer.
 [[nodiscard]] QString withChangedPath(const QString& argument, const TextChange& change);

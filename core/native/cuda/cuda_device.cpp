@@ -41,7 +41,7 @@ public:
 
     Result<QByteArray> encode(const TensorMap& map) override {
         if (gpu_.driver.cuTensorMapEncodeTiled == nullptr)
-            return Accelerator::encode(map);
+            return Device::encode(map);
         const std::vector<cuuint64_t> extents(map.extents.begin(), map.extents.end());
         // The driver wants a list of strides also where there are none.
         std::vector<cuuint64_t> strides(map.strides.begin(), map.strides.end());
@@ -56,7 +56,7 @@ public:
                 static_cast<CUtensorMapInterleave>(map.interleave), static_cast<CUtensorMapSwizzle>(map.swizzle),
                 static_cast<CUtensorMapL2promotion>(map.l2Promotion),
                 static_cast<CUtensorMapFloatOOBfill>(map.outOfBoundsFill)),
-            "rebuild a tensor map"));
+            "make a tensor map"));
         return QByteArray(reinterpret_cast<const char*>(&encoded), TensorMap::bytes);
     }
 

@@ -107,15 +107,7 @@ WD_CUDA_API(cudaLaunchCooperativeKernel, const void* function, dim3 grid, dim3 b
 }
 
 WD_CUDA_API(cudaLaunchKernelExC, const cudaLaunchConfig_t* given, const void* function, void** arguments) {
-    LaunchConfiguration configuration{given->gridDim, given->blockDim, given->dynamicSmemBytes, given->stream};
-    for (const cudaLaunchAttribute& attribute : std::span(given->attrs, given->numAttrs)) {
-        const auto& cluster = attribute.val.clusterDim;
-        if (attribute.id == cudaLaunchAttributeCooperative)
-            configuration.isCooperative = attribute.val.cooperative != 0;
-        else if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
-            return Runtime::call(__func__, [](Runtime& runtime) { return runtime.refuseUnsupported("clusters"); });
-    }
-    return launchInStream(__func__, function, configuration, arguments);
+    return launchInStream(__func__, function, configurationOf(*given), arguments);
 }
 
 WD_CUDA_API(cudaFuncGetAttributes, cudaFuncAttributes* attributes, const void* function) {
@@ -133,6 +125,7 @@ WD_CUDA_API(cudaFuncGetAttributes, cudaFuncAttributes* attributes, const void* f
         attributes->binaryVersion = target.number;
         attributes->maxDynamicSharedSizeBytes =
             static_cast<int>(kernel.facts.maxSharedBytes) - kernel.resources.sharedBytes;
+        attributes->nonPortableClusterSizeAllowed = kernel.allowsLargeClusters ? 1 : 0;
         attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
         return cudaSuccess;
     });
@@ -140,6 +133,8 @@ WD_CUDA_API(cudaFuncGetAttributes, cudaFuncAttributes* attributes, const void* f
 
 WD_CUDA_API(cudaFuncSetAttribute, const void* function, cudaFuncAttribute attribute, int value) {
     return withKernel(__func__, function, [&](Runtime& runtime, ProgramKernel& kernel) {
+        if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
+            kernel.allowsLargeClusters = value != 0;
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
             return cudaSuccess;
         const Architecture target = runtime.reporter.settings().architecture;
@@ -165,6 +160,27 @@ WD_CUDA_API(cudaOccupancyMaxActiveBlocksPerMultiprocessor, int* blocks, const vo
 WD_CUDA_API(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int* blocks, const void* function, int threads,
             size_t sharedBytes, unsigned) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, sharedBytes);
+}
+
+WD_CUDA_API(cudaOccupancyMaxPotentialClusterSize, int* blocks, const void* function, const cudaLaunchConfig_t*) {
+    return withKernel(__func__, function, [&](Runtime&, const ProgramKernel& kernel) {
+        *blocks = kernel.rules.requiredCluster ? static_cast<int>(kernel.rules.requiredCluster->volume())
+                                               : kernel.mostClusterBlocks();
+        return cudaSuccess;
+    });
+}
+
+WD_CUDA_API(cudaOccupancyMaxActiveClusters, int* clusters, const void* function, const cudaLaunchConfig_t* given) {
+    return withKernel(__func__, function, [&](Runtime& runtime, const ProgramKernel& kernel) {
+        const auto volumeOf = [](dim3 size) { return qint64{size.x} * size.y * size.z; };
+        const LaunchConfiguration configuration = configurationOf(*given);
+        const qint64 size = configuration.cluster ? volumeOf(*configuration.cluster)
+                                                  : kernel.rules.requiredCluster.value_or(Dim3()).volume();
+        const int blocks =
+            residentBlocks(runtime, kernel, static_cast<int>(volumeOf(configuration.block)), configuration.sharedBytes);
+        *clusters = static_cast<int>(qint64{blocks} * runtime.multiprocessors() / size);
+        return cudaSuccess;
+    });
 }
 
 WD_CUDA_HINT(cudaFuncSetCacheConfig)

@@ -4,6 +4,7 @@
 #include "core/launch/signature/binding.h"
 #include "ui/run/launch/argument_editor.h"
 #include "ui/run/launch/struct_editor.h"
+#include "ui/run/launch/tensor_map_editor.h"
 #include "ui/theme/plain_text.h"
 
 #include <QFormLayout>
@@ -16,6 +17,8 @@ Result<> ValueScope::check(const Slot& slot, const QString& text) const {
 
 ValueEditor* makeValueEditor(const Slot& slot, bool isOptional, const ValueScope& scope) {
     constexpr qsizetype mostRows = 200;
+    if (isTensorMapSlot(slot) && !isOptional)
+        return new TensorMapEditor(slot, scope);
     const bool hasMembers = slot.isTyped && (slot.kind == Slot::Kind::Struct || !slot.members.empty());
     if (hasMembers && slot.size < maxStructBytes && fieldsOf(slot).size() <= mostRows)
         return new StructEditor(slot, isOptional, scope);
