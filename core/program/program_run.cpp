@@ -133,6 +133,9 @@ private:
             const QFileInfo runtime(WD_TRY(programLibrary("runtime")));
             WD_TRY(scratch.link("warpdesk-libraries", runtime.path()));
             folders.prepend(scratch.filePath("warpdesk-libraries"));
+            // A program that makes tensor maps is linked with the driver, or opens it.
+            WD_TRY(scratch.link("libcuda.so.1", scratch.filePath("warpdesk-libraries/" + runtime.fileName())));
+            folders.insert(1, scratch.filePath({}));
             if (request_.sources.isEmpty())
                 prepend("LD_PRELOAD", {runtime.fileName()});
         } else {

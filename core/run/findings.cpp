@@ -25,7 +25,7 @@ QString headedMessage(const QString& code, const QString& message) {
                                                   {"printf-format", "Bad format"},
                                                   {"shared-alias", "Overlapping arrays"},
                                                   {"missing-fence", "Missing fence"},
-                                                  {"block-lifetime", "Memory of an absent block"},
+                                                  {"block-lifetime", "Block lifetime"},
                                                   {"bad-descriptor", "Bad descriptor"},
                                                   {"tensor-memory", "Tensor memory"},
                                                   {"register-count", "Register count"},

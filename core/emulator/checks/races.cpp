@@ -137,7 +137,8 @@ void RaceChecker::noteRemoteUses(Warp& warp, const Access& access) {
     Cluster& cluster = block_.cluster();
     forEachLane(access.in(Space::Shared), [&](int lane) {
         if (const quint32 offset = cluster.offsetOf(access.host[lane]); &cluster.ownerOf(offset) != &block_)
-            shared_->lifetime.noteUse(warp, lane, eventOf(warp, access), offset, ordering_);
+            shared_->lifetime.noteUse(
+                warp, lane, {eventOf(warp, access), offset, access.kind == Access::Kind::MbarrierUse}, ordering_);
     });
 }
 

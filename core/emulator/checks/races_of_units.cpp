@@ -27,7 +27,7 @@ void RaceChecker::onUnitAccess(Warp& warp, const UnitAccess& access) {
     if (access.isGlobal)
         return checkGlobal(warp, access, event);
     if (access.unit != Unit::Thread)
-        shared_->lifetime.noteUse(warp, access.lane, event, static_cast<quint32>(access.runs.front().at), ordering_);
+        shared_->lifetime.noteUse(warp, access.lane, {event, static_cast<quint32>(access.runs.front().at)}, ordering_);
     const Mark own = shared_->markOf(event) + access.lane;
     UnitConflictSearch search(warp, access, ordering_, shared_->events(), own);
     for (const ByteRun& run : access.runs)

@@ -5,23 +5,23 @@
 
 namespace warpdesk::emulator {
 
-void SharedLifetime::noteUse(Warp& warp, int lane, const AccessEvent& event, quint32 offset, const Ordering& ordering) {
-    Block& owner = warp.block().cluster().ownerOf(offset);
+void SharedLifetime::noteUse(Warp& warp, int lane, const Use& use, const Ordering& ordering) {
+    Block& owner = warp.block().cluster().ownerOf(use.offset);
     const int thread = warp.threadOf(lane);
     if (owner.isFinished())
-        return reportExit(owner, thread, {event, offset});
-    lastUses_[{owner.rank(), event.block, thread}] = {event, offset};
+        return reportExit(owner, thread, use);
+    lastUses_[{owner.rank(), use.event.block, thread, use.isSignal}] = use;
     if (&owner == &warp.block() || ordering.orderOf({owner.number()}, thread) != Ordering::Order::None)
         return;
     if (Finding* finding = warp.report(Problem::EarlyExit, Fault::BlockNotStarted, lane)) {
-        finding->memory = placeInCluster(warp, offset, 0);
+        finding->memory = placeInCluster(warp, use.offset, 0);
         finding->otherBlock = owner.number();
     }
 }
 
 void SharedLifetime::checkExit(Block& block, const Ordering& ordering) {
     for (const auto& [key, use] : lastUses_)
-        if (const auto [rank, agent, thread] = key;
+        if (const auto [rank, agent, thread, isSignal] = key;
             rank == block.rank() && !ordering.isKnownToAny({agent, thread, use.event.time}))
             reportExit(block, thread, use);
 }
@@ -30,9 +30,9 @@ void SharedLifetime::reportExit(Block& owner, int thread, const Use& use) {
     const std::vector<Instruction>& code = owner.grid().program().code;
     const Unit unit = Ordering::unitOf(use.event.block);
     Block& user = *std::ranges::find(owner.cluster().blocks(), Ordering::issuerOf(use.event.block), &Block::number);
-    Finding* finding = user.report(
-        {unit == Unit::StoreSource ? Problem::ExitBeforeStore : Problem::EarlyExit, code[use.event.instruction].line},
-        Fault::ExitWhileInUse, thread);
+    Finding* finding = user.report({unit == Unit::StoreSource || use.isSignal ? Problem::LooseExit : Problem::EarlyExit,
+                                    code[use.event.instruction].line},
+                                   Fault::ExitWhileInUse, thread);
     if (!finding)
         return;
     finding->unit = unit;

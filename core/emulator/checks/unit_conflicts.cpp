@@ -118,15 +118,17 @@ bool UnitConflictSearch::lacksProxyFence(Mark earlier) const {
 
 void UnitConflictSearch::judge(Mark earlier, AccessKind other, quint64 at) {
     const AccessEvent& event = events_.eventOf(earlier);
-    if (event.instruction == reportedInstruction_ ||
+    if (std::ranges::count(racingInstructions_, event.instruction) > 0 ||
         (kind_.strength != AccessKind::Plain && other.strength != AccessKind::Plain))
         return;
     const Ordering::Order order = orderOf(earlier);
     const bool isRace = order != Ordering::Order::Certain;
-    if (!isRace && !(other.writes && lacksProxyFence(earlier)))
+    if (isRace)
+        racingInstructions_.push_back(event.instruction);
+    else if (other.writes && !hasReportedFence_ && lacksProxyFence(earlier))
+        hasReportedFence_ = true;
+    else
         return;
-    reportedInstruction_ = event.instruction;
-    hasFoundRace_ |= isRace;
     const Problem problem = order == Ordering::Order::None            ? Problem::Race
                             : isRace                                  ? Problem::FormalRace
                             : access_.kind == UnitAccess::Kind::Write ? Problem::MissingFenceBetweenWrites
@@ -135,11 +137,13 @@ void UnitConflictSearch::judge(Mark earlier, AccessKind other, quint64 at) {
                         : !other.writes ? Fault::WriteAfterRead
                         : kind_.writes  ? Fault::WriteAfterWrite
                                         : Fault::ReadAfterWrite;
-    Finding* finding =
-        warp_.block().report({problem, warp_.instruction().line, warp_.program().code[event.instruction].line}, fault,
-                             warp_.threadOf(access_.lane));
+    // One fence serves all the writes before it.
+    const int otherLine = warp_.program().code[event.instruction].line;
+    Finding* finding = warp_.block().report({problem, warp_.instruction().line, isRace ? otherLine : 0}, fault,
+                                            warp_.threadOf(access_.lane));
     if (!finding)
         return;
+    finding->otherPtxLine = otherLine;
     describeOtherAccess(*finding, warp_, events_, earlier);
     finding->unit = access_.unit;
     finding->isWrite = kind_.writes;

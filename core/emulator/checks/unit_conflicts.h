@@ -18,7 +18,7 @@ public:
     /// The run lies within the page, from `offset` on.
     void visit(ShadowPage& page, std::size_t offset, const ByteRun& run);
 
-    [[nodiscard]] bool hasFoundRace() const { return hasFoundRace_; }
+    [[nodiscard]] bool hasFoundRace() const { return !racingInstructions_.empty(); }
     [[nodiscard]] bool mayHaveMissedRace() const { return mayHaveMissedRace_; }
 
 private:
@@ -39,8 +39,8 @@ private:
     quint32 rivalRows_;
     std::array<Mark, 64> judged_{};
     std::array<std::pair<Mark, bool>, ShadowPage::placesPerKind> lastInPlace_{};
-    int reportedInstruction_ = -1;
-    bool hasFoundRace_ = false;
+    std::vector<int> racingInstructions_; ///< Each is reported once, as is a missing fence.
+    bool hasReportedFence_ = false;
     bool mayHaveMissedRace_ = false;
 };
 

@@ -29,7 +29,7 @@ constexpr std::array problemCodes{"unsupported-instruction",
 
 bool isMild(Problem problem) {
     return problem == Problem::SameValueRace || problem == Problem::FormalRace ||
-           problem == Problem::MissingFenceBetweenWrites || problem == Problem::ExitBeforeStore;
+           problem == Problem::MissingFenceBetweenWrites || problem == Problem::LooseExit;
 }
 
 } // namespace

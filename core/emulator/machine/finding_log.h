@@ -25,7 +25,7 @@ enum class Problem : quint8 {
     MissingFence,
     MissingFenceBetweenWrites,
     EarlyExit,
-    ExitBeforeStore, ///< It works on a GPU, but nothing promises that.
+    LooseExit, ///< Before a store has read its source, or an arrival has come. That mostly works on a GPU.
     BadDescriptor,
     TensorMemory,
     Registers,

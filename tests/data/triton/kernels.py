@@ -114,7 +114,7 @@ def variants(target: int) -> dict[str, Variant]:
         found[f"transposed_{name}"] = Variant(product, types, [128, 128, depth, True], warps=8)
         found[f"boxed_{name}"] = Variant(boxed_product, types, [128, 64, depth, False])
         found[f"specialised_{name}"] = Variant(boxed_product, types, [128, 64, depth, True])
-    found["clustered_f16"] = Variant(boxed_product, ["fp16", "fp16", "fp32"], [256, 128, 64, False], blocks=2)
+    found["clustered_f16"] = Variant(product, ["fp16", "fp16", "fp32"], [256, 128, 64, True], blocks=2)
     types = ["fp16", "fp16", "fp16", "fp32"]
     found["attention"] = Variant(attention, types, [64, 32, 32, False, False])
     found["attention_boxed"] = Variant(attention, types, [128, 64, 64, True, False])
