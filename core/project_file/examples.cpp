@@ -26,6 +26,8 @@ QList<Example> examples() {
     for (const TableRow& row : readTable(":/examples/examples.tsv")) {
         Example& example =
             all.emplace_back(Example{row["file"], row["title"], readResource(":/examples/" + row["file"])});
+        if (const auto architecture = Architecture::parse(row["architecture"]))
+            example.architectures = {*architecture};
         for (const TableRow& launch : launches)
             if (launch["file"] == example.file)
                 addExampleLaunch(launch, example.plans);

@@ -9,6 +9,7 @@ struct Example {
     QString file;
     QString title;
     QByteArray text;
+    QList<Architecture> architectures; ///< Empty where any will do.
     LaunchPlans plans;
 };
 

@@ -13,8 +13,8 @@ constexpr int wrapperReach = 300;
 
 QSet<int> pipelineLinesOf(const QByteArray& ptx) {
     QSet<int> lines;
-    for (const char* opcode : {"mbarrier.", "wgmma.", "tcgen05.", "tensormap.", "setmaxnreg.", "barrier.cluster.",
-                               ".async.bulk.", "st.async.", "red.async."}) {
+    for (const char* opcode :
+         {"mbarrier.", "wgmma.", "tcgen05.", "tensormap.", "setmaxnreg.", "barrier.cluster.", ".async."}) {
         ptx::LineCounter counter(ptx);
         for (qsizetype at = ptx.indexOf(opcode); at >= 0; at = ptx.indexOf(opcode, at + 1))
             lines.insert(counter.lineAt(static_cast<int>(at)));

@@ -48,11 +48,14 @@ void FileCommands::createKernel() {
 }
 
 void FileCommands::openExample(const QString& name) {
-    for (const Example& example : examples())
-        if (example.file == name)
-            workspace_.documents.create(name, example.text)->changePlans([&](LaunchPlans& plans) {
-                plans = example.plans;
-            });
+    for (const Example& example : examples()) {
+        if (example.file != name)
+            continue;
+        Document* const document = workspace_.documents.create(name, example.text);
+        if (!example.architectures.isEmpty())
+            document->changeOptions([&](BuildOptions& options) { options.architectures = example.architectures; });
+        document->changePlans([&](LaunchPlans& plans) { plans = example.plans; });
+    }
 }
 
 void FileCommands::open() {

@@ -7,6 +7,7 @@
 #include "core/compile/assembler/explain_notes.h"
 #include "core/compile/assembler/explain_statements.h"
 #include "core/os/size_limit.h"
+#include "core/ptx/missing_function.h"
 #include "core/ptx/symbols.h"
 
 #include <QRegularExpression>
@@ -92,10 +93,13 @@ Explanation noBinary(const Match&, const AssemblyAttempt& attempt) {
 }
 
 Explanation unresolved(const Match& match, const AssemblyAttempt& attempt) {
+    const QString remedy = ptx::remedyForMissingInstruction(match.captured(1));
     return {.code = "unresolved-symbol",
-            .hint = fill("%1 is declared but not defined here. Link the file that defines it (Linked "
-                         "files in the build options), or define it in this file or a header.",
-                         demangle(match.captured(1))),
+            .hint = !remedy.isEmpty()
+                        ? remedy
+                        : fill("%1 is declared but not defined here. Link the file that defines it (Linked "
+                               "files in the build options), or define it in this file or a header.",
+                               demangle(match.captured(1))),
             .line = ptx::lineOfFirstUse(attempt.module, match.captured(1))};
 }
 

@@ -98,9 +98,19 @@ struct BulkAction {
                 {*offset, ranks ? std::optional<quint32>(warp.read(*ranks)[lane] & 0xffff) : std::nullopt, isOfPair});
     }
 
-    void operator()(Warp& warp, const Instruction& /*instruction*/, LaneMask lanes) const {
-        for (; lanes != 0 && !warp.block().grid().isHalted(); lanes &= lanes - 1)
-            issue(warp, firstLane(lanes));
+    void operator()(Warp& warp, const Instruction& instruction, LaneMask lanes) const {
+        // CUTLASS has all lanes of a warp issue one store, which leaves the same bytes in any order.
+        const bool countsOnce = isToGlobal && !reduces;
+        while (lanes != 0 && !warp.block().grid().isHalted()) {
+            const int lane = firstLane(lanes);
+            issue(warp, lane);
+            LaneMask alike = countsOnce ? lanes : laneBit(lane);
+            for (const Operand& operand : instruction.sources) {
+                const Lanes& values = warp.read(operand);
+                alike &= lanesWhere([&](int other) { return values[other] == values[lane]; });
+            }
+            lanes &= ~alike;
+        }
     }
 };
 
@@ -152,13 +162,16 @@ void takeBulkReduction(Decoder& decoder, BulkAction& action) {
         const std::string_view type =
             opcode.takeOneOf({"f16", "bf16", "b32", "u32", "s32", "b64", "u64", "s64", "f32", "f64"});
         action.elementBytes = dataTypeNamed(type).value_or(DataType()).bytes;
-        action.reductions.front() = takeReduction(decoder, type, action.isToGlobal);
+        // Unlike `red` in global memory, this keeps subnormals.
+        action.reductions.front() = takeReduction(decoder, type, action.isToGlobal && type != "f32");
         return;
     }
     const std::string_view name = opcode.takeOneOf({"add", "min", "max", "inc", "dec", "and", "or", "xor"});
     decoder.require(!name.empty(), "It needs an operation.");
     std::ranges::transform(reducedTypes, action.reductions.begin(),
                            [&](std::string_view type) { return reductionOf(name, type, true); });
+    for (const auto keepsSubnormals : {TensorMap::F32, TensorMap::Tf32})
+        action.reductions[keepsSubnormals] = reductionOf(name, "f32", false);
 }
 
 void decodeBulkPrefetch(Decoder& decoder) {

@@ -1,6 +1,7 @@
 #include "core/emulator/instructions/families.h"
 #include "core/emulator/instructions/lowering.h"
-#include "core/emulator/machine/block.h"
+#include "core/emulator/machine/cluster.h"
+#include "core/emulator/machine/deadlock.h"
 
 namespace warpdesk::emulator {
 namespace {
@@ -69,10 +70,15 @@ void decodeExit(Decoder& decoder) {
 
 void decodeTrap(Decoder& decoder) {
     decoder.expectOperands(0);
-    decoder.add(
-        {.action = [](Warp& warp, const Instruction&,
-                      LaneMask lanes) { warp.halt(Problem::Assertion, firstLane(lanes), {.kind = Fault::Trap}); },
-         .fallsThrough = false});
+    decoder.add({.action =
+                     [](Warp& warp, const Instruction&, LaneMask lanes) {
+                         // A wait with a time limit ends like this.
+                         if (Cluster& cluster = warp.block().cluster();
+                             cluster.mbarriers().waitOf(warp) && isEveryoneWaiting(cluster))
+                             reportDeadlock(cluster);
+                         warp.halt(Problem::Assertion, firstLane(lanes), {.kind = Fault::Trap});
+                     },
+                 .fallsThrough = false});
 }
 
 void decodeSleep(Decoder& decoder) {

@@ -93,6 +93,15 @@ int innocenceOf(const ThreadWait& wait) {
 
 } // namespace
 
+bool isEveryoneWaiting(Cluster& cluster) {
+    for (Block& block : cluster.blocks())
+        for (Warp& warp : block.warps())
+            for (const Strand& strand : warp.strands().all())
+                if (strand.lanes != 0 && waitOfStrand(warp, strand).kind == WaitKind::Loop)
+                    return false;
+    return true;
+}
+
 void reportDeadlock(Cluster& cluster) {
     QList<ThreadWait> waits;
     for (Block& block : cluster.blocks()) {

@@ -32,8 +32,15 @@ struct MbarrierState {
     }
 };
 
+/// PTX does not tell an array of mbarriers from a struct that has some, but the array is small.
+VariablePlace placeOfMbarrier(Warp& warp, quint32 offset) {
+    constexpr qint64 longestArray = 64;
+    const VariablePlace element = placeInCluster(warp, offset, mbarrierBytes);
+    return element.size <= longestArray ? element : placeInCluster(warp, offset, 0);
+}
+
 std::nullopt_t haltAtMbarrier(Warp& warp, int lane, quint32 offset, Problem problem, Fault fault) {
-    warp.halt(problem, lane, {.kind = fault, .memory = placeInCluster(warp, offset, mbarrierBytes)});
+    warp.halt(problem, lane, {.kind = fault, .memory = placeOfMbarrier(warp, offset)});
     return std::nullopt;
 }
 
@@ -82,7 +89,7 @@ std::optional<quint64> Mbarriers::update(Warp& warp, int lane, quint32 offset, c
     progress.landedBytes += update.landedBytes;
     if (!state.isInRange()) {
         if (Finding* finding = warp.report(Problem::Divergence, Fault::MbarrierCount, lane)) {
-            finding->memory = placeInCluster(warp, offset, mbarrierBytes);
+            finding->memory = placeOfMbarrier(warp, offset);
             finding->waits = {{.kind = ThreadWait::Kind::Phase, .progress = progress}};
             finding->waits.first().progress.expectedArrivals = before->expected;
             finding->waits.first().progress.missingArrivals = state.pending;
@@ -151,7 +158,7 @@ std::optional<ThreadWait> Mbarriers::waitOf(Warp& warp) {
                     .parity = failed->parity,
                     .seenPhases = history.seenPhases[warp.index()],
                     .progress = history.progress};
-    wait.progress.place = placeInCluster(warp, failed->offset, mbarrierBytes);
+    wait.progress.place = placeOfMbarrier(warp, failed->offset);
     wait.progress.expectedArrivals = state.expected;
     wait.progress.missingArrivals = state.pending;
     return wait;

@@ -130,7 +130,10 @@ std::optional<BulkCopy> planBoxCopy(Warp& warp, int lane, const TensorBox& box, 
                   .roundsToTf32 = isLoad && map.isTf32()};
     const qint64 first = box.corner[0] * map.elementBits() / 8;
     const qint64 begin = std::max<qint64>(first, 0);
-    const qint64 end = std::min(first + (pieces * pieceBytes), map.extents[0] * map.elementBits() / 8);
+    const qint64 rowBytes = map.extents[0] * map.elementBits() / 8;
+    // A store writes a row's last piece whole, also past the extent.
+    const qint64 end = std::min(first + (pieces * pieceBytes),
+                                isLoad ? rowBytes : (rowBytes + pieceBytes - 1) / pieceBytes * pieceBytes);
     auto rowAddress = static_cast<quint32>(tile->address);
     for (const std::optional<quint64>& row : rows) {
         const quint64 start = map.address + row.value_or(0);

@@ -3,6 +3,7 @@
 #include "core/base/demangle.h"
 #include "core/inspect/call_graph.h"
 #include "core/ptx/body.h"
+#include "core/ptx/missing_function.h"
 #include "core/ptx/symbols.h"
 #include "core/ptx/tuner.h"
 
@@ -113,8 +114,9 @@ Result<> checkExternals(const ptx::Module& module) {
     used.removeDuplicates();
     if (used.isEmpty())
         return {};
+    const QString remedy = ptx::remedyForMissingInstruction(used.first());
     return fail(ErrorKind::Rejected, fill("The code has unresolved externals: %1.", used.join("; ")),
-                "Link the files that define them (Linked files in the build options).");
+                !remedy.isEmpty() ? remedy : "Link the files that define them (Linked files in the build options).");
 }
 
 QStringList deviceVariablesOf(const ptx::Module& module) {

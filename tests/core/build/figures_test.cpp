@@ -36,11 +36,12 @@ private Q_SLOTS:
         QFETCH(QString, path);
         QFETCH(QStringList, flags);
         const Files files;
-        const QStringList arguments{"-cubin", "-arch=sm_90", "-Xptxas", "-v", path, "-o", files.path("k.cubin")};
+        const QStringList arguments{"-cubin", "-arch=sm_90a", "-Xptxas", "-v", path, "-o", files.path("k.cubin")};
         const QStringList expected = figuresIn(run({realToolkit().nvcc, arguments + flags}, {}).value().messages());
         QVERIFY(!expected.isEmpty());
 
-        const Build build = buildFile(path, {.compile = {.extraFlags = flags}});
+        const Build build = buildFile(
+            path, {.architectures = {Architecture::parse("sm_90a").value()}, .compile = {.extraFlags = flags}});
         WD_VERIFY_BUILT(build);
         QStringList found;
         for (const Kernel& kernel : build.kernels) {

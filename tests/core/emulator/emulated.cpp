@@ -1,10 +1,13 @@
 #include "tests/core/emulator/emulated.h"
 
+#include <QRegularExpression>
+
 namespace warpdesk::test {
 
 const ptx::Module& emulatorKernels(const QString& name, const BuildOptions& options) {
     static QMap<QString, std::shared_ptr<const ptx::Module>> built;
-    auto& module = built[fill("%1 %2 %3", name, int{options.compile.debugInfo}, options.platforms.first())];
+    auto& module = built[fill("%1 %2 %3 %4", name, int{options.compile.debugInfo}, options.platforms.first(),
+                              options.compile.macros.join(' '))];
     if (!module) {
         const Build build = buildFile(sourcePath("tests/data/emulator/" + name), options);
         if (!build.ok())
@@ -12,6 +15,33 @@ const ptx::Module& emulatorKernels(const QString& name, const BuildOptions& opti
         module = build.module;
     }
     return *module;
+}
+
+void addMarkedKernelRows(const QString& name) {
+    QTest::addColumn<QString>("kernel");
+    QTest::addColumn<QString>("code");
+    QTest::addColumn<QSet<int>>("lines");
+    const QRegularExpression mark(R"(^KERNEL\((\w+)\)|// (?:finds (\S+)|with$))");
+    QString kernel;
+    QString code;
+    QSet<int> lines;
+    int number = 0;
+    for (const QString& line : toString(readFile(sourcePath("tests/data/emulator/" + name)).value()).split('\n')) {
+        ++number;
+        const auto match = mark.match(line);
+        if (match.hasCaptured(1))
+            kernel = match.captured(1);
+        else if (match.hasMatch())
+            lines.insert(number);
+        if (match.hasCaptured(2))
+            code = match.captured(2);
+        if (line == "}" && !lines.isEmpty())
+            QTest::newRow(qPrintable(kernel)) << kernel << code << std::exchange(lines, {});
+    }
+}
+
+BuildOptions architectureBuild(const char* architecture) {
+    return {.architectures = {Architecture::parse(architecture).value()}};
 }
 
 BuildOptions debugBuild() {

@@ -15,6 +15,10 @@ using Parameters = QList<emulator::Launch::Parameter>;
 
 /// The PTX of a file in tests/data/emulator. Each file is built once for each set of options.
 [[nodiscard]] const ptx::Module& emulatorKernels(const QString& name, const BuildOptions& options = {});
+/// A row for each `KERNEL(name)` of such a file, with the code that its comment "finds", and the lines of that comment
+/// and of any that says "with".
+void addMarkedKernelRows(const QString& name);
+[[nodiscard]] BuildOptions architectureBuild(const char* architecture);
 [[nodiscard]] BuildOptions debugBuild();
 [[nodiscard]] BuildOptions x86Build();
 

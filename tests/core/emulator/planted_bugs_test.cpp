@@ -19,29 +19,7 @@ class PlantedBugsTest : public QObject {
     }
 
 private Q_SLOTS:
-    void eachIsFoundOnItsLine_data() {
-        QTest::addColumn<QString>("kernel");
-        QTest::addColumn<QString>("code");
-        QTest::addColumn<QSet<int>>("lines");
-        const QRegularExpression mark(R"(^KERNEL\((\w+)\)|// (?:finds (\S+)|with$))");
-        QString kernel;
-        QString code;
-        QSet<int> lines;
-        int number = 0;
-        for (const QString& line :
-             toString(readFile(sourcePath("tests/data/emulator/planted_bugs.cu")).value()).split('\n')) {
-            ++number;
-            const auto match = mark.match(line);
-            if (match.hasCaptured(1))
-                kernel = match.captured(1);
-            else if (match.hasMatch())
-                lines.insert(number);
-            if (match.hasCaptured(2))
-                code = match.captured(2);
-            if (line == "}")
-                QTest::newRow(qPrintable(kernel)) << kernel << code << std::exchange(lines, {});
-        }
-    }
+    void eachIsFoundOnItsLine_data() { addMarkedKernelRows("planted_bugs.cu"); }
 
     void eachIsFoundOnItsLine() {
         QFETCH(QString, kernel);

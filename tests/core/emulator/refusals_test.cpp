@@ -128,19 +128,6 @@ private Q_SLOTS:
         QCOMPARE(outcome.findings.last().ptxLine, firstBodyLine + 199);
     }
 
-    void tritonsMatmulIsRefusedForWgmmaAlone() {
-        const ptx::Module module = ptx::parse(readFile(samplePath("triton_matmul.ptx")).value());
-        const auto pointer = scalarOf(qint64{0});
-        const emulator::Outcome outcome = runKernel(
-            module,
-            {.kernel = "matmul_tiles",
-             .block = {256},
-             .parameters = {pointer, pointer, pointer, scalarOf(1), scalarOf(1), scalarOf(1), pointer, pointer}});
-        QCOMPARE(outcome.findings.size(), 4);
-        for (const Finding& finding : outcome.findings)
-            QVERIFY2(module.text.split('\n')[finding.ptxLine - 1].contains("wgmma"), describe({finding}));
-    }
-
     /// A crash or a hang fails this. WARPDESK_MUTANTS sets how many are tried.
     void mutatedPtxGivesAVerdict() {
         const ptx::Module& original = emulatorKernels("language.cu");

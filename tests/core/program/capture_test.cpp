@@ -74,8 +74,6 @@ private Q_SLOTS:
     }
 
     void aTensorMapIsRebuilt() {
-        if (bench_.deviceId().kind != DeviceKind::Cuda)
-            QSKIP("It takes a GPU.");
         const ProgramRun program = captured({}, "tensor_copy.cu");
         QVERIFY2(program.output == "127", describe(program.diagnostics));
         const QString path = program.launches.first().capture;
@@ -86,6 +84,13 @@ private Q_SLOTS:
         const BuildRequest code = bench_.onDevice(requestForRecordedCode(path, capture, {}).value());
         const Run run = bench_.run({.build = code, .launch = launchOfCapture(path, capture), .usesRecordedCode = true});
         WD_VERIFY_RAN(run);
+        const Run emulated = emulator_.run(
+            {emulator_.onDevice(
+                 requestForFile(ProgramBench::programPath("tensor_copy.cu"), {.architectures = {{90}}}).value()),
+             launchOfCapture(path, capture),
+             {},
+             false});
+        WD_VERIFY_RAN(emulated);
     }
 
     void aRemotesCapturesComeHere() {

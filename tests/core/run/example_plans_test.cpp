@@ -9,7 +9,14 @@ class ExamplePlansTest : public QObject {
     Q_OBJECT
 
     Run runExample(const Example& example, const LaunchSpec& launch) {
-        return runKernel({{example.file, example.text, false, {}, {.compiler = Compiler::Nvrtc}}, launch, {}, false},
+        return runKernel({{example.file,
+                           example.text,
+                           false,
+                           {},
+                           {.architectures = example.architectures, .compiler = Compiler::Nvrtc}},
+                          launch,
+                          {},
+                          false},
                          {environment_, pipeline_});
     }
 
@@ -26,7 +33,8 @@ private Q_SLOTS:
 
     void everyKernelRunsWithoutAGpu_data() {
         QTest::addColumn<QString>("finding");
-        const QMap<QString, QString> planted{{"race.cu", "data-race"}, {"out_of_bounds.cu", "out-of-bounds"}};
+        const QMap<QString, QString> planted{
+            {"race.cu", "data-race"}, {"out_of_bounds.cu", "out-of-bounds"}, {"hopper_hang.cu", "deadlock"}};
         for (const Example& example : examples())
             if (example.file != "program.cu")
                 QTest::newRow(qPrintable(example.file)) << planted.value(example.file);
@@ -54,12 +62,40 @@ private Q_SLOTS:
     void plantedBugsGoWithTheMendThatTheCommentGives() {
         for (const auto& [file, bug, mend] :
              {std::tuple("race.cu", "// The mend: a __syncthreads() here.", "__syncthreads();"),
-              std::tuple("out_of_bounds.cu", "if (i < n)", "if (i + 1 < n)")}) {
+              std::tuple("out_of_bounds.cu", "if (i < n)", "if (i + 1 < n)"),
+              std::tuple("hopper_hang.cu", "CONSUMERS * 128", "CONSUMERS * 4")}) {
             Example example = exampleNamed(file);
             example.text.replace(bug, mend);
             const Run run = runExample(example, example.plans.launches.first());
             QVERIFY2(run.ok(), describe(run.diagnostics));
         }
+    }
+
+    void theHangIsExplained() {
+        const Example example = exampleNamed("hopper_hang.cu");
+        const Run run = runExample(example, example.plans.launches.first());
+        const auto lineOf = [&](const char* text) {
+            return example.text.left(example.text.indexOf(text)).count('\n') + 1;
+        };
+        const Diagnostic hang = withCode(run.diagnostics, "deadlock");
+        QCOMPARE(hang.line, lineOf("await(&empty[s]"));
+        WD_VERIFY_CONTAINS(hang.message, "(producer) waits here for phase 0 (parity 0) of the mbarrier at `empty[0]`, "
+                                         "which lacks 248 of its 256 arrivals.");
+        WD_VERIFY_CONTAINS(hang.message, fill("on line %1.", lineOf("mbarrier_arrive(&empty")));
+        const QByteArray all = describe(run.diagnostics);
+        WD_VERIFY_CONTAINS(toString(all),
+                           QRegularExpression(fill(":%1: .*Warps 0 to 7 \\(consumer\\) wait here for phase 1 .*`full",
+                                                   lineOf("await(&full"))));
+        WD_VERIFY_CONTAINS(toString(all),
+                           QRegularExpression(fill(":%1: .*initialised, for 256", lineOf("CONSUMERS * 128"))));
+    }
+
+    void anOlderArchitectureIsNamedAsTheCause() {
+        Example example = exampleNamed("hopper_gemm.cu");
+        example.text.remove(example.text.indexOf("    float d[32]"), example.text.size()).append('}');
+        example.architectures = {{80}};
+        const Run run = runExample(example, example.plans.launches.first());
+        WD_VERIFY_CONTAINS(withCode(run.diagnostics, "unresolved-symbol").hint, "needs sm_90. Choose an architecture");
     }
 
     void sgemmVariantsAgree() {

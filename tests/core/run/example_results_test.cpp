@@ -1,5 +1,6 @@
 // Every example in every grouping that it takes, against its formula in double precision. CTest runs it on the
 // emulator and on a GPU; OpenCL C runs on the first OpenCL device.
+#include "core/launch/signature/tensor_map_text.h"
 #include "core/project_file/examples.h"
 #include "tests/support/runs.h"
 
@@ -83,6 +84,7 @@ QMap<QString, ExampleReference> referencesByKernel() {
         {"sum", {1, [](const auto& in) { return Values{std::reduce(in[0].begin(), in[0].end())}; }}},
         {"sgemm", {3, eachOf(3, matrixProduct), 1e-5}},
         {"hgemm", {3, eachOf(3, matrixProduct), 1e-4, false}},
+        {"hopper_gemm", {3, eachOf(3, matrixProduct), 1e-4, false}},
         {"smooth", {0, smoothed, 1e-5}},
         {"commonest", {1, eachOf(1, commonestDigit)}},
         {"blend", {1, eachOf(1, [](const auto& in, int i) { return 0.1 * in[0][i] + 0.9 * in[1][i]; }), 1e-6}},
@@ -93,6 +95,8 @@ QMap<QString, ExampleReference> referencesByKernel() {
 }
 
 Values firstValuesOf(const QString& argument) {
+    if (const auto map = TensorMapText::parse(argument))
+        return firstValuesOf(map->tensor);
     if (!namesBuffer(argument))
         return {argument.toDouble()};
     const BufferSpec buffer = parseBuffer(argument).value();
@@ -118,8 +122,9 @@ private Q_SLOTS:
         QTest::addColumn<QByteArray>("text");
         QTest::addColumn<LaunchSpec>("launch");
         for (Example example : examples()) {
-            // The two planted bugs have no right result, so they run as their comments mend them.
+            // The planted bugs have no right result, so they run as their comments mend them.
             example.text.replace("// The mend: a __syncthreads() here.", "__syncthreads();");
+            example.text.replace("CONSUMERS * 128", "CONSUMERS * 4");
             if (example.file == "out_of_bounds.cu")
                 example.text.replace("if (i < n)", "if (i + 1 < n)");
             for (const LaunchSpec& launch : std::as_const(example.plans.launches))
@@ -150,9 +155,12 @@ private Q_SLOTS:
 
         launch.checks = Checks::Bounds;
         launch.block = launch.block.value_or(Dim3{96});
+        const BuildOptions options{.architectures = file.startsWith("hopper")
+                                                        ? QList{Architecture::parse("sm_90a").value()}
+                                                        : QList<Architecture>(),
+                                   .compiler = Compiler::Nvrtc};
         const auto check = [&](const char* grouping, const LaunchSpec& grouped) {
-            const Run run =
-                bench.run({bench.onDevice({file, text, false, {}, {.compiler = Compiler::Nvrtc}}), grouped, {}, false});
+            const Run run = bench.run({bench.onDevice({file, text, false, {}, options}), grouped, {}, false});
             const auto isClose = [&](double a, double b) {
                 return std::abs(a - b) <= reference.tolerance * std::abs(b);
             };

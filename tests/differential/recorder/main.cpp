@@ -17,9 +17,12 @@ namespace {
 Result<QList<QByteArray>> runOnGpu(native::Device& gpu, native::DeviceModule& module, const emulator::Launch& launch) {
     const std::unique_ptr<native::DeviceKernel> kernel = WD_TRY(module.kernel(launch.kernel));
     LaunchCall call{{.grid = launch.grid, .block = launch.block, .dynamicSharedBytes = launch.dynamicSharedBytes}};
+    call.shape.cluster = launch.cluster;
+    call.tensorMaps = launch.tensorMaps;
     QList<QByteArray> contents;
     for (const auto& [name, bytes, isBuffer, pointer] : launch.parameters) {
-        call.arguments.append({.kind = isBuffer ? Argument::Kind::Buffer : Argument::Kind::Value, .name = name});
+        call.arguments.append(
+            {.kind = isBuffer ? Argument::Kind::Buffer : Argument::Kind::Value, .name = name, .pointer = pointer});
         contents.append(bytes);
     }
     LaunchReport report;

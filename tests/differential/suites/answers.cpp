@@ -87,7 +87,8 @@ QString disagreement(const Case& tested, const QByteArray& results, const QByteA
         for (int index = 0; index < column.count; ++index) {
             const quint64 ours = elementAt(QByteArrayView(results).sliced(offset), index, bytes);
             const quint64 theirs = elementAt(QByteArrayView(recorded).sliced(offset), index, bytes);
-            if (ours == theirs || (tested.tolerance && isWithin(*tested.tolerance, column.kind, ours, theirs)))
+            if (ours == theirs ||
+                (tested.tolerance && isWithin(*tested.tolerance, column.kind.section('_', -1), ours, theirs)))
                 continue;
             differences.append(fill("  result %1[%2] is %3, on the GPU %4%5", place, index, QString::number(ours, 16),
                                     QString::number(theirs, 16), operandsAt(tested, index)));

@@ -1,5 +1,6 @@
 #include "tests/differential/suites/suite.h"
 
+#include "core/launch/signature/tensor_map_text.h"
 #include "tests/differential/suites/form_kernel.h"
 #include "tests/differential/suites/values.h"
 #include "tests/support/builds.h"
@@ -59,29 +60,58 @@ Tolerance parseTolerance(const QString& text) {
     return {bound("absolute"), bound("relative"), bound("units")};
 }
 
-/// "kernel GRID BLOCK SHARED_BYTES ARGUMENT…", where "$kind*N" is a buffer of random values, "&kind*N" one of zeros
-/// for the results, "null" a null pointer, and anything else an int.
+/// "$kind*N" is a buffer of random values, "&kind*N" one of zeros for the results, and "@kind*N" one of random values
+/// that are results too.
+void addBuffer(Case& tested, QChar role, const QString& kind, int count, std::optional<PointerPlace> pointer = {}) {
+    QList<emulator::Launch::Parameter>& parameters = tested.launch.parameters;
+    if (role != '$')
+        tested.results.append({.kind = kind, .parameter = parameters.size(), .count = count});
+    parameters.append({role + kind,
+                       role == '&' ? QByteArray(count * bytesOf(kind), 0)
+                                   : randomValues(kind, count, static_cast<int>(parameters.size())),
+                       true, pointer});
+}
+
+/// The tensor is as in "$whole_f16[8,64]".
+void addTensor(Case& tested, int parameter, const TensorMapText& text) {
+    const QString kind = text.tensor.mid(1).section('[', 0, 0);
+    const ElementType type = elementTypeNamed(kind.section('_', -1).replace('s', 'i')).value();
+    QList<qint64> shape;
+    qint64 bytes = sizeOf(type);
+    for (const QString& extent : text.tensor.section('[', 1).chopped(1).split(',')) {
+        shape.append(extent.toInt());
+        bytes *= shape.last();
+    }
+    tested.launch.tensorMaps.append({.parameter = parameter, .map = tensorMapOf(text, type, shape).value()});
+    addBuffer(tested, text.tensor.front(), kind, static_cast<int>(bytes / bytesOf(kind)), PointerPlace{parameter});
+}
+
+/// "kernel GRID[/CLUSTER] BLOCK SHARED_BYTES ARGUMENT…", where an argument is a buffer, "tensormap(…)", "null" for a
+/// null pointer, or an int.
 Case parseLaunch(const QString& line) {
     const QStringList words = line.split(' ');
     Case tested{.launch = {.kernel = words[0],
-                           .grid = Dim3::parse(words[1]).value(),
+                           .grid = Dim3::parse(words[1].section('/', 0, 0)).value(),
                            .block = Dim3::parse(words[2]).value(),
                            .dynamicSharedBytes = words[3].toInt()}};
+    if (words[1].contains('/'))
+        tested.launch.cluster = Dim3::parse(words[1].section('/', 1)).value();
     QList<emulator::Launch::Parameter>& parameters = tested.launch.parameters;
+    QMap<int, TensorMapText> maps;
     for (const QString& word : words.mid(4)) {
-        const QString kind = word.mid(1).section('*', 0, 0);
-        const int count = word.section('*', 1).toInt();
         const int value = word.toInt();
-        if (word.startsWith('$')) {
-            parameters.append({word, randomValues(kind, count, static_cast<int>(parameters.size())), true});
-        } else if (word.startsWith('&')) {
-            tested.results.append({.kind = kind, .parameter = parameters.size(), .count = count});
-            parameters.append({word, QByteArray(count * bytesOf(kind), 0), true});
+        if (const auto map = TensorMapText::parse(word)) {
+            maps[static_cast<int>(parameters.size())] = *map;
+            parameters.append({"map", QByteArray(TensorMap::bytes, 0)});
+        } else if (word.contains('*')) {
+            addBuffer(tested, word.front(), word.mid(1).section('*', 0, 0), word.section('*', 1).toInt());
         } else {
             parameters.append({word, word == "null" ? QByteArray(8, 0)
                                                     : QByteArray(reinterpret_cast<const char*>(&value), sizeof value)});
         }
     }
+    for (const auto& [parameter, map] : maps.asKeyValueRange())
+        addTensor(tested, parameter, map);
     return tested;
 }
 
@@ -108,6 +138,8 @@ Suite loadSuite(const QString& name) {
             suite.options.compile.extraFlags = words.mid(2);
         } else if (words.first() == "header") {
             suite.ptx = headerFor(words[1], words[2]);
+        } else if (words.first() == "arch") {
+            suite.options.architectures = {Architecture::parse(words[1]).value()};
         } else if (words.first() == "threads") {
             threads = words[1].toInt();
         } else {
@@ -123,7 +155,8 @@ Suite loadSuite(const QString& name) {
 }
 
 Build buildSuite(const Suite& suite) {
-    return suite.source.isEmpty() ? buildText("forms.ptx", suite.ptx) : buildFile(suite.source, suite.options);
+    return suite.source.isEmpty() ? buildText("forms.ptx", suite.ptx, suite.options)
+                                  : buildFile(suite.source, suite.options);
 }
 
 QByteArray resultsOf(const Case& tested, const QList<QByteArray>& buffers) {

@@ -157,6 +157,8 @@ std::map<QString, ValueKind> makeValueKinds() {
     kinds["step"] = {4, {}, [](Random& random) { return static_cast<quint64>(below(random, 41) - 20); }};
     // Four fp8 numbers of either format that are powers of two, from 1/8 to 1.
     kinds["powers8"] = {4, {}, [](Random& random) { return (random() & 0x88888888) | 0x30303030; }};
+    // Four fp8 numbers of either format that are finite, and at most 1 in size.
+    kinds["unit8"] = {4, {}, [](Random& random) { return random() & 0xb7b7b7b7; }};
     kinds["angle"] = angleKind(3.14);
     kinds["wide_angle"] = angleKind(314);
     kinds["one_f16"] = neighboursKind(2, 0x3c00);

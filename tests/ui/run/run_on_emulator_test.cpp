@@ -29,7 +29,7 @@ private Q_SLOTS:
                 continue;
             }
             QVERIFY2(ui.run(), qPrintable(example.file));
-            const bool hasPlantedBug = example.file == "race.cu" || example.file == "out_of_bounds.cu";
+            const bool hasPlantedBug = example.text.contains("planted bug");
             if (ui.runner.selected()->device->kind == RunDevice::Kind::Emulator || !hasPlantedBug)
                 QVERIFY2(ui.runner.selected()->ok() != hasPlantedBug, example.file.toUtf8() + ui.findings());
             QVERIFY(hasPlantedBug || ui.runner.buffer()->isChanged);
