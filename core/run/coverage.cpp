@@ -30,6 +30,9 @@ Coverage emulatorsCoverage(const Build& build, const Kernel& kernel, Checks chec
         coverage.checked.append(fill("the launch limits of %1", *build.architecture));
     else
         coverage.unchecked.append("whether a GPU has the registers and shared memory for the launch");
+    for (const char* family : {"wgmma", "tcgen05"})
+        if (build.module && build.module->text.contains(family + QByteArray(".mma")))
+            coverage.unchecked.append(fill("a missing %1.fence", family));
     if (rules.synchronizesGrid)
         coverage.unchecked.append("whether a GPU holds the whole grid at once");
     return coverage;

@@ -57,7 +57,7 @@ private Q_SLOTS:
                                  "cvt.f32.s32 1 1",
                                  "cvt.s32.f32 1 1",
                                  "cvt.rs.f16x2.f32 1 1 1 1",
-                                 "cvt.rn.satfinite.e2m1x2.f32 1 1 1",
+                                 "cvt.rn.e2m1x2.f32 1 1 1",
                                  "sin.approx.f64 1 1",
                                  "vadd.u32.u32.u32.sat 1 1 1",
                                  "vadd.s32.s32.s32 1.h1 1 1 1",
@@ -77,8 +77,8 @@ private Q_SLOTS:
 
     void refusesAtomicsAndFragments() {
         QVERIFY(emulator::decodeAtomic("atom.relaxed.gpu.global.add.u32", true));
-        for (const char* opcode : {"atom.exch.b128", "atom.min.f32", "atom.add.f16", "red.cas.b32", "atom.inc.s32",
-                                   "red.async.add.u32", "atom.shared::cluster.add.u32"})
+        for (const char* opcode :
+             {"atom.exch.b128", "atom.min.f32", "atom.add.f16", "red.cas.b32", "atom.inc.s32", "red.async.add.u32"})
             QVERIFY2(!emulator::decodeAtomic(opcode, true), opcode);
         QVERIFY(emulator::decodeFragmentLayout("wmma.load.a.sync.aligned.row.m16n16k16.f16"));
         for (const char* opcode :

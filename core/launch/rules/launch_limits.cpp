@@ -102,19 +102,6 @@ Result<> checkSymbols(const QMap<QString, QByteArray>& symbols) {
                      "Pass data of that size in a buffer.");
 }
 
-} // namespace
-
-qint64 bufferBytesOf(const QList<Argument>& arguments) {
-    return bytesOfKind(arguments, Argument::Kind::Buffer);
-}
-
-Result<> checkShape(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
-                    const QString& device) {
-    WD_TRY(checkBlock(launch.shape.block, rules, facts, device));
-    WD_TRY(checkExtents("grid", launch.shape.grid, facts.maxGrid, device));
-    return checkSharedMemory(launch, facts, device);
-}
-
 Result<> checkCluster(const LaunchShape& shape, const EntryRules& rules, const KernelFacts& facts,
                       const QString& device) {
     const auto cluster = shape.cluster ? shape.cluster : rules.requiredCluster;
@@ -144,13 +131,26 @@ Result<> checkCluster(const LaunchShape& shape, const EntryRules& rules, const K
     return {};
 }
 
+} // namespace
+
+qint64 bufferBytesOf(const QList<Argument>& arguments) {
+    return bytesOfKind(arguments, Argument::Kind::Buffer);
+}
+
+Result<> checkShape(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
+                    const QString& device) {
+    WD_TRY(checkBlock(launch.shape.block, rules, facts, device));
+    WD_TRY(checkExtents("grid", launch.shape.grid, facts.maxGrid, device));
+    WD_TRY(checkSharedMemory(launch, facts, device));
+    return checkCluster(launch.shape, rules, facts, device);
+}
+
 Result<> checkLimits(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
                      const QString& device) {
     if (!isValidTimeout(launch.shape.timeoutSeconds))
         return pastLimit(fill("The launch's time-out is %1 s.", QString::number(launch.shape.timeoutSeconds)),
                          fill("Give %1.", validTimeouts()));
     WD_TRY(checkShape(launch, rules, facts, device));
-    WD_TRY(checkCluster(launch.shape, rules, facts, device));
     WD_TRY(checkSymbols(launch.symbols));
     return checkMemory(launch.arguments, facts, device);
 }

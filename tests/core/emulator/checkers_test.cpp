@@ -70,7 +70,7 @@ class CheckersTest : public QObject {
         const QByteArray arrive = "mbarrier.arrive.shared.b64 %rd2, [m];";
         const QByteArray wait = "W: mbarrier.test_wait.shared.b64 %p3, [m], %rd2; @!%p3 bra W;";
         passes("an mbarrier", barrier + write + arrive + wait + read(32));
-        finds("a write after the arrival", barrier + arrive + write + wait + read(32), "data-race 3 1 x64");
+        finds("a write after the arrival", barrier + arrive + write + wait + read(32), "data-race 1 3 x64");
     }
 
     static void addProgressRows() {

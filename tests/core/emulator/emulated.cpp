@@ -6,8 +6,8 @@ namespace warpdesk::test {
 
 const ptx::Module& emulatorKernels(const QString& name, const BuildOptions& options) {
     static QMap<QString, std::shared_ptr<const ptx::Module>> built;
-    auto& module = built[fill("%1 %2 %3 %4", name, int{options.compile.debugInfo}, options.platforms.first(),
-                              options.compile.macros.join(' '))];
+    auto& module = built[fill("%1 %2 %3 %4 %5", name, options.architectures.value(0), int{options.compile.debugInfo},
+                              options.platforms.first(), options.compile.macros.join(' '))];
     if (!module) {
         const Build build = buildFile(sourcePath("tests/data/emulator/" + name), options);
         if (!build.ok())

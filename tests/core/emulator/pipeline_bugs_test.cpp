@@ -58,6 +58,17 @@ private Q_SLOTS:
     void blackwellsAreFoundOnTheirLines_data() { addMarkedKernelRows("blackwell_bugs.cu"); }
     void blackwellsAreFoundOnTheirLines() { verifyFound("blackwell"); }
 
+    void theProfileCountsCopiesAndProducts() {
+        const auto totalsOf = [](const QString& family, const QString& kernel) {
+            Counters totals;
+            for (const PtxLineCounters& line : runPipeline(kernelsOf(family, {"MENDED"}), kernel).profile)
+                totals += line.counters;
+            return QList{totals.bulkBytes, totals.multiplyAdds};
+        };
+        QCOMPARE(totalsOf("hopper", "refilled_while_multiplied"), QList<qint64>({4LL * 4096, 4LL * 64 * 8 * 32}));
+        QCOMPARE(totalsOf("blackwell", "read_before_product"), QList<qint64>({2LL * 4096, 2LL * 128 * 16 * 32}));
+    }
+
     void aHangNamesWhatIsMissing() {
         WD_VERIFY_CONTAINS(hangOf("too_many_bytes_expected").message,
                            "has its 1 arrival, but lacks 1024 of its 2048 bytes");

@@ -15,15 +15,19 @@ private Q_SLOTS:
         QTest::addColumn<QString>("part");
         const std::initializer_list<std::pair<const char*, const char*>> cases{
             {"tex.1d.v4.f32.s32 {%f0, %f1, %f2, %f3}, [%rd0, {%r0}];", "tex.1d"},
-            {"wgmma.fence.sync.aligned;", "wgmma.fence"},
-            {"cp.async.bulk.commit_group;", "TMA"},
-            {"barrier.cluster.arrive;", "Clusters"},
-            {"mapa.u64 %rd2, %rd0, 1;", "mapa"},
-            {"mov.u32 %r1, %cluster_ctarank;", "%cluster_ctarank"},
+            {"wgmma.mma_async.sp.sync.aligned.m64n8k32.f32.f16.f16 {%f0, %f1, %f2, %f3}, %rd0, %rd0, %r0, 0, 1, 1, 1, "
+             "0, 0;",
+             "Sparse"},
+            {"cp.async.bulk.tensor.3d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes [%r0], [%rd0, {0, 0, "
+             "0}], [%r0], {0};",
+             "im2col"},
+            {"tcgen05.shift.cta_group::1.down [%r0];", "tcgen05.shift"},
+            {"tcgen05.mma.ws.cta_group::1.kind::f16 [%r0], %rd0, %rd0, %r0, 1;", "tcgen05.mma.ws"},
+            {"multimem.st.global.b32 [%rd0], 1;", "multimem"},
             {"ld.global.sideways.u32 %r1, [%rd0];", ".sideways"},
             {"add.sideways.u32 %r1, %r1, 1;", "sideways"},
             {"atom.global.sideways.add.u32 %r1, [%rd0], 1;", "sideways"},
-            {"redux.sync.min.f32 %f1, %f1, -1;", "32-bit integers"},
+            {"redux.sync.add.f32 %f1, %f1, -1;", "redux"},
             {"mov.u32 %r16, 1;", "%r16"},
             {"add.u64 %rd2, %r1, 1;", "%r1"},
             {"mov.u32 %r1, 1 / 0;", "1 / 0"},
@@ -50,7 +54,7 @@ private Q_SLOTS:
     }
 
     void onlyWhatTheKernelReachesCounts() {
-        const QByteArray before = ".extern .global .u32 far; .func f { wgmma.fence.sync.aligned; }";
+        const QByteArray before = ".extern .global .u32 far; .func f { tcgen05.shift.cta_group::1.down [0]; }";
         const emulator::Outcome outcome = runBody("", 32, before);
         WD_VERIFY_CLEAN(outcome);
         QCOMPARE(runBody("call f;", 32, before).findings.value(0).ptxLine, 4);
@@ -94,7 +98,7 @@ private Q_SLOTS:
 
     void decodingHeedsAStopAndTheTimeOut() {
         const ptx::Module module =
-            kernelAround(QByteArray("wgmma.fence.sync.aligned;") + QByteArray("ret;").repeated(9000));
+            kernelAround(QByteArray("tcgen05.shift.cta_group::1.down [0];") + QByteArray("ret;").repeated(9000));
         const emulator::Launch launch{.kernel = "k", .parameters = {bufferOf("out", QList{0})}};
         std::stop_source stop;
         stop.request_stop();
@@ -104,7 +108,7 @@ private Q_SLOTS:
     }
 
     void aFunctionBehindAPointerIsRefusedOnlyWhenItIsCalled() {
-        const QByteArray before = ".func f { wgmma.fence.sync.aligned; }";
+        const QByteArray before = ".func f { tcgen05.shift.cta_group::1.down [0]; }";
         const QByteArray call = "p: .callprototype _ (); mov.u64 %rd2, f; setp.eq.u32 %p1, %r0, 32; @%p1 call %rd2, p;";
         const emulator::Outcome uncalled = runBody(call, 32, before);
         WD_VERIFY_CLEAN(uncalled);
@@ -114,7 +118,7 @@ private Q_SLOTS:
     }
 
     void aRefusalIsListedOnce() {
-        const emulator::Outcome outcome = runBody(QByteArray("wgmma.fence.sync.aligned;\n").repeated(300));
+        const emulator::Outcome outcome = runBody(QByteArray("tcgen05.shift.cta_group::1.down [0];\n").repeated(300));
         QCOMPARE(outcome.findings.size(), 1);
         QCOMPARE(outcome.findings.first().ptxLine, firstBodyLine);
     }

@@ -105,11 +105,27 @@ private Q_SLOTS:
         QCOMPARE(firstError(run).line, 2);
     }
 
-    void clustersAreRefused() {
-        LaunchSpec launch = swap_;
-        launch.cluster = Dim3{2};
-        const Run run = bench_.run("race.cu", launch);
-        WD_VERIFY_FAILED(run, ErrorKind::BadInput, "emulator has no clusters");
+    void clustersShareTheirMemory() {
+        const auto ring = [&](int cluster) {
+            RunRequest request = bench_.request("gpu_only.cu", {.kernel = "ring",
+                                                                .size = Dim3{31},
+                                                                .block = Dim3{},
+                                                                .cluster = Dim3{cluster},
+                                                                .arguments = {"i32[32]=zeros"}});
+            request.build.options.architectures = {{90}};
+            return bench_.run(request);
+        };
+        QCOMPARE(valuesOf(ring(4), 0), sequence(32, [](int i) { return i / 4 * 4 + (i + 1) % 4; }));
+        const Run tooLarge = ring(32);
+        WD_VERIFY_FAILED(tooLarge, ErrorKind::BadInput, "The cluster has 32 blocks");
+    }
+
+    void anOlderTargetHasNoClusters() {
+        RunRequest request = bench_.request("race.cu", swap_);
+        request.launch.cluster = Dim3{2};
+        request.build.options.architectures = {{80}};
+        const Run run = bench_.run(request);
+        WD_VERIFY_FAILED(run, ErrorKind::BadInput, "no clusters");
     }
 
     void everyDeviceIsVerifiedAgainstTheFirst() {

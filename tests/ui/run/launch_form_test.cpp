@@ -1,6 +1,8 @@
+#include "tests/support/builds.h"
 #include "tests/ui/run_fixture.h"
 #include "ui/code/ptx_panel.h"
 #include "ui/run/launch/launch_panel.h"
+#include "ui/run/profile_panel.h"
 #include "ui/run/run_panel.h"
 #include "ui/widgets/outcome_view.h"
 #include "ui/workspace/launches.h"
@@ -54,6 +56,24 @@ private Q_SLOTS:
         ui.fillIn("Value of job.scale.x", "1,5");
         QVERIFY(ui.run());
         QVERIFY2(!ui.runner.selected()->geometry && ui.findings().contains("job.scale.x"), ui.findings());
+    }
+
+    void aTensorMapIsDescribedInTheForm() {
+        RunFixture ui;
+        QVERIFY(ui.openExample("hopper_gemm.cu"));
+        const auto& form = ui.panel<LaunchPanel>();
+        ui.fillIn("Box of A", "128,64");
+        WD_VERIFY_CONTAINS(visibleLabels(form), "swizzle");
+        ui.fillIn("Box of A", "64,32");
+        photographForm(ui, "tensor-map-form");
+        QVERIFY(ui.run());
+        WD_VERIFY_CONTAINS(ui.findings(), "lacks 4096 of its 12288 bytes");
+        ui.screenshot("pipeline-hang");
+        ui.fillIn("Box of A", "128,32");
+        QVERIFY(ui.run());
+        QVERIFY2(ui.runner.selected()->ok(), ui.findings());
+        ui.panel<ProfilePanel>();
+        ui.screenshot("pipeline-profile");
     }
 
     void aStoredStructThatNoLongerFitsIsShownAsItIs() {
