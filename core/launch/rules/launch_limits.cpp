@@ -102,6 +102,20 @@ Result<> checkSymbols(const QMap<QString, QByteArray>& symbols) {
                      "Pass data of that size in a buffer.");
 }
 
+} // namespace
+
+qint64 bufferBytesOf(const QList<Argument>& arguments) {
+    return bytesOfKind(arguments, Argument::Kind::Buffer);
+}
+
+Result<> checkShape(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
+                    const QString& device) {
+    WD_TRY(checkBlock(launch.shape.block, rules, facts, device));
+    WD_TRY(checkExtents("grid", launch.shape.grid, facts.maxGrid, device));
+    WD_TRY(checkSharedMemory(launch, facts, device));
+    return checkCluster(launch.shape, rules, facts, device);
+}
+
 Result<> checkCluster(const LaunchShape& shape, const EntryRules& rules, const KernelFacts& facts,
                       const QString& device) {
     const auto cluster = shape.cluster ? shape.cluster : rules.requiredCluster;
@@ -129,20 +143,6 @@ Result<> checkCluster(const LaunchShape& shape, const EntryRules& rules, const K
                                   shape.grid.*extent, (*cluster).*extent),
                              "Round the grid up, or give a problem size in its place.");
     return {};
-}
-
-} // namespace
-
-qint64 bufferBytesOf(const QList<Argument>& arguments) {
-    return bytesOfKind(arguments, Argument::Kind::Buffer);
-}
-
-Result<> checkShape(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
-                    const QString& device) {
-    WD_TRY(checkBlock(launch.shape.block, rules, facts, device));
-    WD_TRY(checkExtents("grid", launch.shape.grid, facts.maxGrid, device));
-    WD_TRY(checkSharedMemory(launch, facts, device));
-    return checkCluster(launch.shape, rules, facts, device);
 }
 
 Result<> checkLimits(const LaunchCall& launch, const EntryRules& rules, const KernelFacts& facts,
