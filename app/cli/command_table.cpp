@@ -8,7 +8,8 @@ QList<Subcommand> commandTable() {
     QList<Subcommand> commands{compileCommand(), tuneCommand(),       inspectCommand(),      archsCommand(),
                                devicesCommand(), doctorCommand(),     compatCommand(),       occupancyCommand(),
                                diffCommand(),    copyWorkerCommand(), fetchToolkitCommand(), manualCommand(),
-                               runCommand(),     sweepCommand(),      execCommand(),         captureCommand()};
+                               runCommand(),     sweepCommand(),      debugCommand(),        execCommand(),
+                               captureCommand()};
     for (Subcommand& command : commands) {
         CommonArguments& arguments = *command.arguments;
         QList<Flag> common{

@@ -21,6 +21,7 @@ namespace warpdesk::cli {
 [[nodiscard]] Subcommand manualCommand();
 [[nodiscard]] Subcommand runCommand();
 [[nodiscard]] Subcommand sweepCommand();
+[[nodiscard]] Subcommand debugCommand();
 [[nodiscard]] Subcommand execCommand();
 [[nodiscard]] Subcommand captureCommand();
 

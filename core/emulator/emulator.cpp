@@ -1,15 +1,10 @@
 #include "core/emulator/emulator.h"
 
+#include "core/emulator/checks/checkers.h"
 #include "core/emulator/checks/one_cause.h"
-#include "core/emulator/checks/profile.h"
-#include "core/emulator/checks/races.h"
-#include "core/emulator/checks/registers_in_flight.h"
-#include "core/emulator/checks/shared_alias.h"
 #include "core/emulator/checks/source_sites.h"
 #include "core/emulator/checks/tile_race.h"
-#include "core/emulator/checks/unwritten.h"
 #include "core/emulator/launch_fit.h"
-#include "core/emulator/machine/cluster.h"
 #include "core/emulator/machine/host_thread.h"
 
 #include <QDeadlineTimer>
@@ -23,28 +18,7 @@ namespace warpdesk::emulator {
 namespace {
 
 constexpr qint64 maxPrintedBytes = qint64{4} << 20;
-constexpr quint64 gridBarrierBytes = 64;
 constexpr std::chrono::milliseconds progressInterval(100);
-
-void addObservers(Cluster& cluster, Counts& counts, GlobalHistory& history) {
-    if (cluster.grid().execution().checks != Checks::All)
-        return;
-    const Program& program = cluster.grid().program();
-    const auto accesses = std::make_shared<SharedHistory>(cluster, history);
-    const auto unwritten = std::make_shared<ShadowMemory>(cluster.memory().size());
-    for (Block& block : cluster.blocks()) {
-        Observers observers;
-        observers.push_back(std::make_unique<Profiler>(counts));
-        observers.push_back(std::make_unique<RaceChecker>(block, accesses, history));
-        // After the race checker, which keeps what an attempt overwrites.
-        observers.push_back(std::make_unique<UnwrittenChecker>(block, unwritten));
-        if (program.dynamicSharedNames.size() > 1)
-            observers.push_back(std::make_unique<SharedAliasChecker>(block));
-        if (program.hasRegistersInFlight)
-            observers.push_back(std::make_unique<RegistersInFlight>(block));
-        block.setObservers(std::move(observers));
-    }
-}
 
 /// Waits for the host threads, reports progress meanwhile, and halts the grid at the deadline.
 void superviseRun(Grid& grid, std::vector<std::future<void>>& threads, const RunLimits& limits,
@@ -75,10 +49,7 @@ Result<std::optional<Outcome>> runProgram(LoadedModule& loaded, const Program& p
                                           const QDeadlineTimer& deadline, std::vector<QueuedWork>& pending) {
     const ptx::Module& module = loaded.module();
     AddressSpace& memory = loaded.memory();
-    const Region* barrier = program.usesGridBarrier
-                                ? memory.place(Space::Global, {.bytes = gridBarrierBytes, .name = "the grid's barrier"})
-                                : nullptr;
-    const quint64 barrierAddress = barrier ? barrier->base : 0;
+    const quint64 barrierAddress = placeGridBarrier(memory, program);
     const auto releaseBarrier = qScopeGuard([&] { memory.release(barrierAddress); });
     const qint64 blocks = launch.grid.volume();
     const int threadCount =
@@ -99,8 +70,9 @@ Result<std::optional<Outcome>> runProgram(LoadedModule& loaded, const Program& p
     for (int thread = 0; thread < threadCount; ++thread)
         threads.push_back(std::async(std::launch::async, [&, thread] {
             auto haltOnFailure = qScopeGuard([&] { grid.halt(); });
-            runBlocks(grid, thread, logs[thread],
-                      [&](Cluster& cluster) { addObservers(cluster, counts[thread], history); });
+            HostThread(grid, thread, logs[thread], [&](Cluster& cluster) {
+                addCheckers(cluster, counts[thread], history);
+            }).runAll();
             haltOnFailure.dismiss();
         }));
     superviseRun(grid, threads, limits, deadline);

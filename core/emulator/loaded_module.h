@@ -28,6 +28,7 @@ public:
 
     [[nodiscard]] const ptx::Module& module() const { return module_; }
     [[nodiscard]] AddressSpace& memory() { return memory_; }
+    [[nodiscard]] ModuleSymbols& symbols() { return *symbols_; }
     /// A global or constant variable. It holds its initial value until something writes it.
     [[nodiscard]] Result<Variable> variable(const QString& symbol);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/emulator/debug/debugger.h"
 #include "core/launch/data/tensor_map.h"
 #include "core/launch/protocol/device_calls.h"
 #include "core/os/process.h"
@@ -61,6 +62,10 @@ public:
     [[nodiscard]] virtual Result<> bind(const LaunchShape& shape, std::span<const DeviceArgument> arguments) = 0;
     /// Runs it to its end. What is in the report stays when this fails.
     [[nodiscard]] virtual Result<> run(Purpose purpose, const ProgressObserver& onProgress, KernelReport& report) = 0;
+    /// In place of a run. The module and the arguments' memory must outlast the debugger.
+    [[nodiscard]] virtual Result<std::unique_ptr<emulator::Debugger>> debug(const emulator::Debugger::Setting&) {
+        return fail(ErrorKind::BadInput, "Only the emulator can debug.");
+    }
 };
 
 class DeviceModule {

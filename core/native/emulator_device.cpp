@@ -162,6 +162,10 @@ public:
         return {};
     }
 
+    Result<std::unique_ptr<emulator::Debugger>> debug(const emulator::Debugger::Setting& setting) override {
+        return emulator::Debugger::open(module_.use(), execution_, setting);
+    }
+
 private:
     EmulatedModule& module_;
     emulator::Execution execution_;

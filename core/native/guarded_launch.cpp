@@ -49,14 +49,20 @@ public:
         return setVariables();
     }
 
-    Result<> run() {
+    Result<> bind() {
         std::vector<DeviceArgument> arguments;
         for (qsizetype index = 0; index < inputs_.size() && call_.arguments[index].isParameter(); ++index) {
             const Argument& argument = call_.arguments[index];
             arguments.push_back({argument.name, isBuffer(index) ? QByteArray() : inputs_[index], memoryOf(index),
                                  margin_, argument.kind == Argument::Kind::LocalMemory ? argument.size() : 0});
         }
-        WD_TRY(loaded_.kernel.bind(call_.shape, arguments));
+        return loaded_.kernel.bind(call_.shape, arguments);
+    }
+
+    [[nodiscard]] LaunchBuffers takeBuffers() { return std::move(buffers_); }
+
+    Result<> run() {
+        WD_TRY(bind());
         onProgress_({LaunchCall::running});
         return loaded_.kernel.run(DeviceKernel::Purpose::Results, onProgress_, report_.kernel);
     }
@@ -235,13 +241,22 @@ private:
     const ProgressObserver& onProgress_;
     LaunchReport& report_;
     qint64 margin_; ///< The size of each guard zone. Buffers at given addresses leave no room for those.
-    std::vector<std::unique_ptr<DeviceMemory>> buffers_;
+    LaunchBuffers buffers_;
     std::vector<std::pair<std::unique_ptr<DeviceMemory>, QByteArray>> variables_; ///< With their first values.
     QList<DeviceRegion> changed_;
     Timing timing_;
 };
 
 } // namespace
+
+Result<LaunchBuffers> setUpLaunch(const LoadedKernel& loaded, const LaunchCall& call, const QList<QByteArray>& inputs) {
+    const ProgressObserver ignore = [](const Progress&) {};
+    LaunchReport report;
+    GuardedLaunch launch(loaded, call, inputs, ignore, report);
+    WD_TRY(launch.upload());
+    WD_TRY(launch.bind());
+    return launch.takeBuffers();
+}
 
 Result<> launchGuarded(const LoadedKernel& loaded, const LaunchCall& call, const QList<QByteArray>& inputs,
                        const ProgressObserver& onProgress, LaunchReport& report) {

@@ -20,4 +20,10 @@ struct LoadedKernel {
                                      const QList<QByteArray>& inputs, const ProgressObserver& onProgress,
                                      LaunchReport& report);
 
+using LaunchBuffers = std::vector<std::unique_ptr<DeviceMemory>>;
+
+/// Only the steps before the run. The kernel is then bound to these buffers.
+[[nodiscard]] Result<LaunchBuffers> setUpLaunch(const LoadedKernel& loaded, const LaunchCall& call,
+                                                const QList<QByteArray>& inputs);
+
 } // namespace warpdesk::native

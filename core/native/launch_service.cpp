@@ -1,6 +1,5 @@
 #include "core/native/launch_service.h"
 
-#include "core/native/guarded_launch.h"
 #include "core/os/host_memory.h"
 
 #include <QSet>
@@ -20,6 +19,15 @@ LaunchService::LaunchService(WorkerServer& server, DeviceService& devices) : ser
         [this](const StoreCall& call) { return StoreCall::Reply{inputs_[call.key].append(call.bytes).size()}; });
     server.answer<LaunchCall>([this](const LaunchCall& call) { return launch(call); });
     server.answer<FetchCall>([this](const FetchCall& call) { return fetch(call); });
+    server.answer<DebugStartCall>([this](const DebugStartCall& call) { return startDebugging(call); });
+    server.answer<DebugMoveCall>(
+        [this](const DebugMoveCall& call) { return debugger().and_then([&](auto* one) { return one->move(call); }); });
+    server.answer<DebugHistoryCall>([this](const DebugHistoryCall& call) {
+        return debugger().and_then([&](auto* one) { return one->history(call); });
+    });
+    server.answer<DebugTraceCall>([this](const DebugTraceCall& call) {
+        return debugger().and_then([&](auto* one) { return one->trace(call); });
+    });
 }
 
 Result<> LaunchService::loadSteps(const LoadCall& call, LoadReport& report) {
@@ -45,6 +53,7 @@ Result<> LaunchService::loadSteps(const LoadCall& call, LoadReport& report) {
 }
 
 LoadReport LaunchService::load(const LoadCall& call) {
+    endDebugging();
     results_.clear();
     kernel_.reset();
     LoadReport report;
@@ -118,6 +127,31 @@ QByteArray LaunchService::fetch(const FetchCall& call) {
     if (call.offset + transferPieceBytes >= whole.size())
         results_.remove(call.argument);
     return whole.mid(call.offset, transferPieceBytes);
+}
+
+Result<DebugStartCall::Reply> LaunchService::startDebugging(const DebugStartCall& call) {
+    if (!kernel_)
+        return fail(ErrorKind::ToolFailed, "The worker ended after loading the kernel.", "Start again.");
+    endDebugging();
+    debuggedBuffers_ = WD_TRY(setUpLaunch({*device_, *module_, *kernel_}, call.launch, WD_TRY(inputsFor(call.launch))));
+    QList<DebugArray> buffers;
+    for (const Argument& argument : call.launch.arguments)
+        if (argument.kind == Argument::Kind::Buffer)
+            buffers.append({argument.name, argument.buffer.type, argument.shape});
+    debugger_ = WD_TRY(kernel_->debug(
+        {buffers, call.ownFiles, timeoutOf(call.launch.shape), [this] { return server_.isCancelled(); }}));
+    return debugger_->describe();
+}
+
+void LaunchService::endDebugging() {
+    debugger_.reset();
+    debuggedBuffers_.clear();
+}
+
+Result<emulator::Debugger*> LaunchService::debugger() const {
+    if (!debugger_)
+        return fail(ErrorKind::ToolFailed, "The debugger's worker has ended.", "Start again.");
+    return debugger_.get();
 }
 
 } // namespace warpdesk::native

@@ -2,11 +2,12 @@
 
 #include "core/launch/protocol/launch_call.h"
 #include "core/native/device_service.h"
+#include "core/native/guarded_launch.h"
 
 namespace warpdesk::native {
 
-/// The worker's end of the calls in launch_call.h. Between calls it keeps the loaded kernel, the last launch's inputs,
-/// and the results that are still to be fetched.
+/// The worker's end of the calls in launch_call.h and debug_calls.h. Between calls it keeps the loaded kernel, the last
+/// launch's inputs, the results that are still to be fetched, and any debugger.
 class LaunchService {
 public:
     /// Has the server answer those calls.
@@ -20,6 +21,9 @@ private:
     [[nodiscard]] Result<QList<QByteArray>> inputsFor(const LaunchCall& call);
     void holdBackLargeResults(const LaunchCall& call, QList<BufferResult>& buffers);
     [[nodiscard]] QByteArray fetch(const FetchCall& call);
+    [[nodiscard]] Result<DebugStartCall::Reply> startDebugging(const DebugStartCall& call);
+    void endDebugging();
+    [[nodiscard]] Result<emulator::Debugger*> debugger() const;
 
     const WorkerServer& server_;
     DeviceService& devices_;
@@ -29,6 +33,8 @@ private:
     std::unique_ptr<DeviceKernel> kernel_;
     QHash<QString, QByteArray> inputs_; ///< By inputKey().
     QHash<int, QByteArray> results_;
+    LaunchBuffers debuggedBuffers_;
+    std::unique_ptr<emulator::Debugger> debugger_;
 };
 
 } // namespace warpdesk::native

@@ -40,10 +40,10 @@ QString Run::place() const {
     return host.isEmpty() ? id : fill("%1 on %2", id, host);
 }
 
-Run runKernel(const RunRequest& request, const BuildContext& context) {
+BoundBuild buildAndBind(const RunRequest& request, const BuildContext& context) {
     const auto device = findDevice(request.build.options.device, languageOf(request.build.path), context.environment);
     if (!device)
-        return refusedRun(request, context, device.error());
+        return {refusedRun(request, context, device.error())};
     if (context.onProgress)
         context.onProgress({"Building for " + device->id()});
     DeviceBuild built = buildFor(*device, request.build, context);
@@ -52,26 +52,34 @@ Run runKernel(const RunRequest& request, const BuildContext& context) {
             return withRecordedCode(built, capture, context.environment);
         });
         if (!recorded)
-            return refusedRun(request, context, recorded.error());
+            return {refusedRun(request, context, recorded.error())};
         built = *recorded;
     }
-    Run run = runOf(built, context);
-    Log typesLog;
-    if (run.ok()) {
-        const RunMode mode{request.isTimed ? RunMode::Timed::Fully : RunMode::Timed::No};
-        auto bound =
-            signatureFor(built, request.launch.kernel, context, typesLog).and_then([&](const Signature& signature) {
-                return bindArguments(built, signature, request.launch, request.folder);
-            });
-        for (const QString& number : request.wantedBuffers)
-            if (const auto index = bound ? bufferNumbered(number, bound->arguments) : 0; !index)
-                bound = tl::unexpected(index.error());
-        if (bound)
-            run = runBuild(built, request.launch, *bound, mode, context);
-        else
-            run.fail(bound.error());
-    }
-    run.log = built.build->log + typesLog + run.log;
+    BoundBuild ready{runOf(built, context), built};
+    ready.run.log = built.build->log + ready.run.log;
+    if (!ready.run.ok())
+        return ready;
+    auto bound =
+        signatureFor(built, request.launch.kernel, context, ready.run.log).and_then([&](const Signature& signature) {
+            return bindArguments(built, signature, request.launch, request.folder);
+        });
+    for (const QString& number : request.wantedBuffers)
+        if (const auto index = bound ? bufferNumbered(number, bound->arguments) : 0; !index)
+            bound = tl::unexpected(index.error());
+    if (bound)
+        ready.bound = std::move(*bound);
+    else
+        ready.run.fail(bound.error());
+    return ready;
+}
+
+Run runKernel(const RunRequest& request, const BuildContext& context) {
+    const BoundBuild ready = buildAndBind(request, context);
+    if (!ready.run.ok())
+        return ready.run;
+    Run run = runBuild(ready.built, request.launch, ready.bound,
+                       {request.isTimed ? RunMode::Timed::Fully : RunMode::Timed::No}, context);
+    run.log = ready.run.log + run.log;
     return run;
 }
 

@@ -1,6 +1,5 @@
 #include "core/run/run_build.h"
 
-#include "core/launch/protocol/launch_client.h"
 #include "core/launch/rules/launch_limits.h"
 #include "core/launch/rules/target_facts.h"
 #include "core/os/abandonable.h"
@@ -39,32 +38,37 @@ public:
                 const BuildContext& context, Run& run)
         : built_(built), launch_(launch), bound_(bound), mode_(mode), context_(context), run_(run) {}
 
-    Result<> runAll() {
-        const GeometryPlan plan = WD_TRY(GeometryPlan::make(built_, launch_));
+    /// Loads the kernel, and checks the launch.
+    Result<LaunchCall> prepare(LaunchClient& client) {
+        const GeometryPlan& plan = plan_.emplace(WD_TRY(GeometryPlan::make(built_, launch_)));
         run_.kernel = plan.kernel.demangled;
         WD_TRY(checkFit(plan.kernel));
-        LoadCall program =
+        program_ =
             WD_TRY(programFor(built_, plan.kernel, launch_.guard ? launch_.size : std::nullopt, context_, run_.log));
-        program.kernel.dynamicSharedBytes = launch_.dynamicSharedBytes;
+        program_.kernel.dynamicSharedBytes = launch_.dynamicSharedBytes;
         if (const auto& block = plan.rules.requiredBlock)
-            program.kernel.requiredThreads = static_cast<int>(std::min<qint64>(block->volume(), 1 << 20));
+            program_.kernel.requiredThreads = static_cast<int>(std::min<qint64>(block->volume(), 1 << 20));
 
-        RunLimits limits = built_.prepared.request.options.limits(context_.stop);
-        limits.onProgress = context_.onProgress;
-        LaunchClient client(context_.deviceWorkers(), built_.device.kind, built_.device.ordinal, limits);
-        const KernelFacts facts = WD_TRY(load(client, program));
+        const KernelFacts facts = WD_TRY(load(client, program_));
         const Geometry geometry = WD_TRY(plan.on(facts));
         const LaunchCall call = callFor(geometry, plan.rules);
-        if (built_.device.kind == DeviceKind::Emulator)
+        if (built_.device.kind == DeviceKind::Emulator && mode_.standsForTarget)
             WD_TRY(checkOnTarget(call, plan, facts));
         WD_TRY(checkLimits(call, plan.rules, facts, built_.device.id()));
         WD_TRY(checkRoomForResults());
         run_.geometry = geometry;
         run_.diagnostics += plan.notesOn(geometry);
+        return call;
+    }
+
+    Result<> runAll() {
+        LaunchClient client = clientFor(built_, context_);
+        const LaunchCall call = WD_TRY(prepare(client));
+        const GeometryPlan& plan = *plan_;
         LaunchReport report = WD_TRY(launchOn(client, call));
         // A capture's addresses may be in use in this worker, and the next one has others.
         if (report.failure && report.failure->kind == ErrorKind::ToolFailed && !launch_.capture.isEmpty()) {
-            WD_TRY(load(client, program));
+            WD_TRY(load(client, program_));
             report = WD_TRY(launchOn(client, call));
         }
         WD_TRY(take(report));
@@ -233,6 +237,8 @@ private:
     const RunMode& mode_;
     const BuildContext& context_;
     Run& run_;
+    std::optional<GeometryPlan> plan_;
+    LoadCall program_;
 };
 
 } // namespace
@@ -244,6 +250,18 @@ Run runOf(const DeviceBuild& built, const BuildContext& context) {
             .build = built.build,
             .diagnostics = build.ok() ? Diagnostics() : build.diagnostics,
             .failure = build.failure};
+}
+
+LaunchClient clientFor(const DeviceBuild& built, const BuildContext& context) {
+    RunLimits limits = built.prepared.request.options.limits(context.stop);
+    limits.onProgress = context.onProgress;
+    return {context.deviceWorkers(), built.device.kind, built.device.ordinal, limits};
+}
+
+Result<LaunchCall> loadForDebugging(BoundBuild& ready, const LaunchSpec& launch, LaunchClient& client,
+                                    const BuildContext& context) {
+    const RunMode mode{.timed = RunMode::Timed::No, .standsForTarget = false};
+    return BuildRunner(ready.built, launch, ready.bound, mode, context, ready.run).prepare(client);
 }
 
 Run runBuild(const DeviceBuild& built, const LaunchSpec& launch, const BoundArguments& bound, const RunMode& mode,

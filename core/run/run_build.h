@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch/protocol/launch_call.h"
+#include "core/launch/protocol/launch_client.h"
 #include "core/launch/spec/formulas.h"
 #include "core/run/run.h"
 
@@ -63,6 +64,19 @@ struct BoundArguments {
 /// A run that has come as far as its build.
 [[nodiscard]] Run runOf(const DeviceBuild& built, const BuildContext& context);
 
+/// The first steps of runKernel. The rest is of use only if the run is still ok.
+struct BoundBuild {
+    Run run;
+    DeviceBuild built;
+    BoundArguments bound;
+};
+[[nodiscard]] BoundBuild buildAndBind(const RunRequest& request, const BuildContext& context);
+
+[[nodiscard]] LaunchClient clientFor(const DeviceBuild& built, const BuildContext& context);
+/// What runBuild does before it launches, but for the limits of a GPU, which a debug build may well pass.
+[[nodiscard]] Result<LaunchCall> loadForDebugging(BoundBuild& ready, const LaunchSpec& launch, LaunchClient& client,
+                                                  const BuildContext& context);
+
 struct RunMode {
     enum class Timed {
         No,
@@ -74,6 +88,7 @@ struct RunMode {
     /// An earlier run with the same arguments. A buffer that comes out as it did there is not sent back, and shares
     /// its bytes with it. Comparing the others is left to verifyAgainst.
     const Run* baseline = nullptr;
+    bool standsForTarget = true; ///< The emulator holds the launch to the limits of the build's GPU.
 };
 
 /// Checks the launch against every limit, runs it, times it and verifies it against `bound.expected`. Of `launch`, the

@@ -21,7 +21,7 @@ foreach(name IN ITEMS large_file window soak)
   target_link_libraries(${program} PRIVATE window-fixtures)
 endforeach()
 
-foreach(name IN ITEMS emulator checks wgmma)
+foreach(name IN ITEMS emulator checks wgmma debugger)
   add_executable(${name}-benchmark ${name}.cpp ../core/emulator/emulated.cpp)
   target_compile_options(${name}-benchmark PRIVATE -O2)
   target_link_libraries(${name}-benchmark PRIVATE warpdesk-test-support warpdesk-emulator)

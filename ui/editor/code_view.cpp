@@ -91,6 +91,7 @@ void CodeView::setSyntax(Syntax syntax) {
 }
 
 void CodeView::restyle() {
+    styleDebugMarks();
     const Theme& colours = theme();
     const std::unique_ptr<QsciLexer> old(lexer());
     if (syntax_ == Syntax::Python)

@@ -62,6 +62,16 @@ public:
     /// Lights up what a search found, in order.
     void setMatches(const QList<ptx::Span>& matches);
 
+    /// Gives it a margin in which a click asks for a breakpoint.
+    void enableDebugMarks();
+    /// Marks move with their lines, and `breakpointLines` has them in this order.
+    void showBreakpoints(const QList<std::pair<int, bool>>& linesAndConditions);
+    [[nodiscard]] QList<int> breakpointLines() const;
+    /// 0 for none. The values stand after the ends of their lines.
+    void showStop(int line, const QMap<int, QString>& valuesByLine);
+    [[nodiscard]] int stopLine() const;
+    [[nodiscard]] const QMap<int, QString>& lineValues() const { return lineValues_; }
+
     [[nodiscard]] int cursorLine() const;
     void goToLine(int line);
     /// The hover text at a byte offset, as HTML; empty where there is none.
@@ -77,6 +87,7 @@ public:
 
 Q_SIGNALS:
     void cursorLineChanged(int line);
+    void breakpointClicked(int line);
     void loaded();
     /// After a load or an edit. QScintilla's own textChanged does not come for large texts.
     void contentChanged();
@@ -85,8 +96,16 @@ Q_SIGNALS:
 
 protected:
     enum Margin { NumberMargin, SymbolMargin, GaugeMargin, HeatMargin, FoldMargin };
-    /// Scintilla's markers. A subclass has those from FirstFreeMarker to 24.
-    enum Marker { FirstBandMarker = 0, LinkedMarker = 6, FirstFreeMarker };
+    /// Scintilla's markers. A subclass has those from FirstFreeMarker to 19.
+    enum Marker {
+        FirstBandMarker = 0,
+        LinkedMarker = 6,
+        FirstFreeMarker,
+        BreakpointMarker = 20,
+        ConditionMarker,
+        StopArrowMarker,
+        StopLineMarker
+    };
     enum Indicator { UsesIndicator = 8, MatchIndicator, FirstFreeIndicator };
 
     /// What a margin shows beside one line.
@@ -127,6 +146,8 @@ private:
     [[nodiscard]] int topOf(int line) const;
     void paintColumns(QPainter& painter) const;
     void paintBandMarks(QPainter& painter) const;
+    void styleDebugMarks();
+    void paintLineValues(QPainter& painter) const;
     void revealLinkedLines();
     void colourMatches();
     [[nodiscard]] std::pair<QByteArray, int> wordAt(int position) const;
@@ -152,6 +173,9 @@ private:
     bool isNewSubject_ = false;
     QList<ptx::Span> matches_;
     QList<int> linked_;
+    QList<int> breakpointHandles_;
+    QList<int> stopHandles_;
+    QMap<int, QString> lineValues_;
     int cursorLine_ = 0;
     QByteArray litRegister_;
     LatestJob loader_;

@@ -96,6 +96,8 @@ void CodeView::paintEvent(QPaintEvent* event) {
         paintColumns(painter);
     if (!editorPreferences().showsStripes)
         paintBandMarks(painter);
+    if (!lineValues_.isEmpty())
+        paintLineValues(painter);
 }
 
 void CodeView::paintColumns(QPainter& painter) const {

@@ -10,6 +10,10 @@
 #include "ui/code/ptx_panel.h"
 #include "ui/code/sass_panel.h"
 #include "ui/debug/debug_panel.h"
+#include "ui/debug/debug_ptx_panel.h"
+#include "ui/debug/memory_panel.h"
+#include "ui/debug/threads_panel.h"
+#include "ui/debug/trace_panel.h"
 #include "ui/files/files_panel.h"
 #include "ui/files/search_panel.h"
 #include "ui/machine/devices_panel.h"
@@ -53,7 +57,12 @@ PanelCatalog::PanelCatalog(Workspace& workspace)
     results.add("buffer", "Buffer", new BufferPanel(workspace));
     results.add("output", "Output", new OutputPanel(workspace));
 
-    addGroup(Task::Debug, "debugGroup").add("debug", "Debug", new DebugPanel(workspace));
+    addGroup(Task::Debug, "debugGroup", {420, 52}).add("debug", "Variables", new DebugPanel(workspace));
+    PanelGroup& stop = addGroup(Task::Debug, "stopGroup", {420, 48});
+    stop.add("trace", "Trace", new TracePanel(workspace));
+    stop.add("threads", "Threads", new ThreadsPanel(workspace));
+    stop.add("memory", "Memory", new MemoryPanel(workspace));
+    stop.add("debugPtx", "Debug PTX", new DebugPtxPanel(workspace));
 
     PanelGroup& tune = addGroup(Task::Tune, "tuneGroup");
     tune.addTab("Occupancy", {tune.addPanel("occupancy", "Occupancy", new OccupancyPanel(workspace), {290, 55}),

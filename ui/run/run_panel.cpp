@@ -14,6 +14,7 @@
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/outcome_view.h"
 #include "ui/widgets/table.h"
+#include "ui/workspace/debugging.h"
 #include "ui/workspace/runner.h"
 
 #include <QApplication>
@@ -60,7 +61,9 @@ void addReportOf(const Run& run, const Run* reference, const QString& referenceN
 } // namespace
 
 RunPanel::RunPanel(Workspace& workspace)
-    : Panel(workspace), device_(new QComboBox), report_(new OutcomeView(workspace.documents)),
+    : Panel(workspace), device_(new QComboBox),
+      report_(
+          new OutcomeView(workspace.documents, std::bind_front(&Debugging::goToFinding, workspace.debugging.get()))),
       buffers_(makeTable({"Buffer", "Type", "Min", "Max", "Mean", "NaNs", ""})) {
     Runner& runner = *workspace.runner;
     addCommands();

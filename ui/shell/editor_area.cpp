@@ -1,6 +1,7 @@
 #include "ui/shell/editor_area.h"
 
 #include "ui/code/binary_view.h"
+#include "ui/editor/debug_marks.h"
 #include "ui/editor/find_bar.h"
 #include "ui/editor/profile_heat.h"
 #include "ui/editor/source_editor.h"
@@ -114,6 +115,7 @@ void EditorArea::addTab(Document* document) {
         connect(editor, &CodeView::contextMenuOpening, this,
                 [this, editor](QMenu& menu) { Q_EMIT sourceMenuOpening(*editor, menu); });
         followProfile(*editor, *workspace_.runner);
+        followDebugging(*editor, *workspace_.debugging);
         view = editor;
     }
     views_.insert(document, view);

@@ -48,6 +48,7 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings) : workspace_(w
     runBar_ = new RunBar(workspace, *menuBar()->addMenu("&Run"), stopBuilding, *this);
     // The run bar goes inside the build bar, as a toolbar of its own would take the room that the flags need.
     buildBar_->addWidget(runBar_);
+    addDebugMenu();
     addViewMenu();
     addExamplesMenu();
     addHelpMenu();

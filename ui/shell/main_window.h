@@ -15,6 +15,7 @@ class Projects;
 class RunBar;
 class SourceEditor;
 class WelcomePage;
+struct CodeLine;
 
 /// Puts the parts together, gives them their menus, and remembers the layout, the theme and Live.
 class MainWindow : public QMainWindow {
@@ -40,6 +41,8 @@ private:
     void addEditMenu();
     /// Returns its Stop.
     [[nodiscard]] QAction& addBuildMenu();
+    void addDebugMenu();
+    void askForCondition(const CodeLine& at);
     void addViewMenu();
     void addLayoutEntries(QMenu& menu);
     void fillSourceMenu(SourceEditor& editor, QMenu& menu);
@@ -60,6 +63,7 @@ private:
     Desk* desk_;
     CommandPalette* palette_;
     RunBar* runBar_;
+    QList<QAction*> breakpointActions_;
     qsizetype nextProblem_ = 0;
     int wheelRest_ = 0; ///< A touchpad sends many small parts of a step.
 };

@@ -101,6 +101,7 @@ void MainWindow::fillSourceMenu(SourceEditor& editor, QMenu& menu) {
         menu.addAction(&runBar_->runAction());
     if (workspace_.builder.target().latest && document.language() == Language::Cuda)
         menu.addAction("Show This Line's Code", &desk_->panel("sass"), &Panel::reveal);
+    menu.addActions(breakpointActions_);
     menu.addAction("Toggle Comment", &editor, [&editor] { toggleLineComments(editor); });
 }
 

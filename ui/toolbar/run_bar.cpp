@@ -1,6 +1,5 @@
 #include "ui/toolbar/run_bar.h"
 
-#include "ui/debug/debug_panel.h"
 #include "ui/run/buffer/buffer_panel.h"
 #include "ui/run/launch/launch_panel.h"
 #include "ui/run/program/output_panel.h"
@@ -13,6 +12,7 @@
 #include "ui/widgets/combo_boxes.h"
 #include "ui/widgets/form_fields.h"
 #include "ui/widgets/layouts.h"
+#include "ui/workspace/debugging.h"
 #include "ui/workspace/programs.h"
 #include "ui/workspace/runner.h"
 #include "ui/workspace/sweeper.h"
@@ -68,6 +68,7 @@ RunBar::Commands RunBar::addCommands(QMenu& menu, const QWidget& window) {
     Runner& runner = *workspace_.runner;
     Sweeper& sweeper = *workspace_.sweeper;
     Programs& programs = *workspace_.programs;
+    Debugging& debugging = *workspace_.debugging;
     auto* launchForm = window.findChild<LaunchPanel*>();
     auto* results = window.findChild<RunPanel*>();
     auto* sweeps = window.findChild<SweepPanel*>();
@@ -88,6 +89,8 @@ RunBar::Commands RunBar::addCommands(QMenu& menu, const QWidget& window) {
         runner.job().stop();
         sweeper.job().stop();
         programs.stop();
+        if (debugging.isBusy())
+            debugging.pause();
     });
     menu.addSeparator();
     menu.addAction("Edit the &Launch", QKeySequence("Ctrl+Shift+L"), this, [launchForm] {
@@ -107,8 +110,7 @@ RunBar::Commands RunBar::addCommands(QMenu& menu, const QWidget& window) {
     connect(program, &QAction::triggered, window.findChild<OutputPanel*>(), &Panel::reveal);
     connect(&programs, &Programs::launchTaken, launchForm, &Panel::reveal);
     connect(results, &RunPanel::bufferRequested, window.findChild<BufferPanel*>(), &Panel::reveal);
-    connect(window.findChild<DebugPanel*>(), &DebugPanel::runRequested, run, &QAction::trigger);
-    const auto enable = [=, this, &runner, &sweeper, &programs] {
+    const auto enable = [=, this, &runner, &sweeper, &programs, &debugging] {
         const bool hasSubject = workspace_.builder.subject() != nullptr;
         // Two kernels at once would spoil each other's times.
         for (QAction* action : {kernel, everywhere})
@@ -117,8 +119,10 @@ RunBar::Commands RunBar::addCommands(QMenu& menu, const QWidget& window) {
                             !runner.job().isActive());
         run->setEnabled(kernel->isEnabled() || (program->isEnabled() && programs.isWhatRunMeans()));
         sweep->setEnabled(hasSubject && !runner.job().isActive() && !programs.isActive());
-        stop->setEnabled(runner.job().isActive() || sweeper.job().isActive() || programs.isActive());
+        stop->setEnabled(runner.job().isActive() || sweeper.job().isActive() || programs.isActive() ||
+                         debugging.isBusy());
     };
+    connect(&debugging, &Debugging::stateChanged, this, enable);
     connect(&workspace_.builder, &Builder::subjectChanged, this, enable);
     connect(&programs, &Programs::activityChanged, this, enable);
     for (const DeviceJob* job : {&runner.job(), &sweeper.job()})

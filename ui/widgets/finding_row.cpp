@@ -55,13 +55,16 @@ QString messageHtml(const QString& message) {
         .replace(code, fill(R"(<span style="font-family:'%1'">\1</span>)", codeFont().family()));
 }
 
-QLabel* makeFindingDetail(const Diagnostic& finding, const QString& heading, Documents& documents) {
+QLabel* makeFindingDetail(const Diagnostic& finding, const QString& heading, Documents& documents,
+                          const std::function<void()>& debug) {
     constexpr qsizetype longestInHeading = 60;
     const bool isSaidAlready = finding.line > 0 && finding.message == heading && heading.size() <= longestInHeading;
     QString html = isSaidAlready ? "At" : messageHtml(finding.message);
     if (finding.line > 0)
         html += fill(R"( <a href="place" style="text-decoration:none">%1</a>)",
                      shortPlace(finding.file, finding.line).toHtmlEscaped());
+    if (debug)
+        html += R"( · <a href="debug" style="text-decoration:none">Debug</a>)";
     if (!finding.hint.isEmpty())
         html += fill(R"(<br><span style="color:%1">%2</span>)", theme().dimText.name(), messageHtml(finding.hint));
     auto* label = new QLabel;
@@ -70,24 +73,37 @@ QLabel* makeFindingDetail(const Diagnostic& finding, const QString& heading, Doc
     label->setWordWrap(true);
     label->setMinimumWidth(1);
     label->setTextInteractionFlags(Qt::TextBrowserInteraction);
-    QObject::connect(label, &QLabel::linkActivated, &documents,
-                     [&documents, finding] { documents.open(finding.file, finding.line); });
+    QObject::connect(label, &QLabel::linkActivated, &documents, [&documents, finding, debug](const QString& link) {
+        if (link == "debug")
+            debug();
+        else
+            documents.open(finding.file, finding.line);
+    });
     return label;
 }
 
 } // namespace
 
-FindingRow::FindingRow(const FindingGroup& group, Documents& documents) : heading_(new FindingHeading(group)) {
+FindingRow::FindingRow(const FindingGroup& group, Documents& documents, const FindingDebugger& debug)
+    : heading_(new FindingHeading(group)) {
     constexpr qsizetype mostDetails = 24;
     auto* details = new QWidget;
     auto* column = new QVBoxLayout(details);
     column->setContentsMargins(findingIndent, 2, gap, gap);
     column->setSpacing(gap);
     QStringList hints;
+    Diagnostic previous;
     for (Diagnostic finding : group.members.mid(0, mostDetails)) {
+        // A race's first note is on its other access.
+        const bool isOtherAccess =
+            finding.severity == Severity::Note && (previous.code == "data-race" || previous.code == "missing-fence");
+        const Diagnostic owner = isOtherAccess ? previous : finding;
+        previous = finding;
+        const auto open = [debug, owner, finding] { debug(owner, finding); };
         // One cause has one remedy.
         hints.contains(finding.hint) ? finding.hint.clear() : hints.append(finding.hint);
-        column->addWidget(makeFindingDetail(finding, group.title(), documents));
+        column->addWidget(makeFindingDetail(finding, group.title(), documents,
+                                            debug && owner.witness ? open : std::function<void()>()));
     }
     if (group.members.size() > mostDetails)
         column->addWidget(plainLabel(fill("%1 more are in Problems.", group.members.size() - mostDetails), true));

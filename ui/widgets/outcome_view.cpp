@@ -1,7 +1,6 @@
 #include "ui/widgets/outcome_view.h"
 
 #include "ui/theme/plain_text.h"
-#include "ui/widgets/finding_row.h"
 #include "ui/widgets/form_fields.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/report_view.h"
@@ -15,7 +14,8 @@
 
 namespace warpdesk {
 
-OutcomeView::OutcomeView(Documents& documents) : documents_(documents) {
+OutcomeView::OutcomeView(Documents& documents, FindingDebugger debug)
+    : documents_(documents), debug_(std::move(debug)) {
     setFrameShape(QFrame::NoFrame);
     setWidgetResizable(true);
     setBackgroundRole(QPalette::Base);
@@ -55,7 +55,7 @@ FindingRow& OutcomeView::addFinding(const FindingGroup& group) {
         member.file = member.line > 0 ? QFileInfo(member.file).fileName() : QString();
         whole.append(toString(member));
     }
-    auto* row = new FindingRow(group, documents_);
+    auto* row = new FindingRow(group, documents_, debug_);
     add(row, whole.join('\n'));
     return *row;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/finding_groups.h"
+#include "ui/widgets/finding_row.h"
 
 #include <QScrollArea>
 
@@ -9,13 +10,12 @@ class QVBoxLayout;
 namespace warpdesk {
 
 class Documents;
-class FindingRow;
 
 /// How something went, from the top: a verdict, a line for each finding, then what else there is to say.
 class OutcomeView : public QScrollArea {
     Q_OBJECT
 public:
-    explicit OutcomeView(Documents& documents);
+    explicit OutcomeView(Documents& documents, FindingDebugger debug = {});
 
     void clear();
     void addVerdict(bool isGood, const QString& title, const QString& about);
@@ -34,6 +34,7 @@ private:
     void add(QWidget* part, const QString& text);
 
     Documents& documents_;
+    FindingDebugger debug_;
     QVBoxLayout* column_ = nullptr;
     QStringList lines_;
 };

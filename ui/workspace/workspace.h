@@ -5,6 +5,7 @@
 namespace warpdesk {
 
 class CodeModel;
+class Debugging;
 class Launches;
 class Programs;
 class Runner;
@@ -26,6 +27,7 @@ struct Workspace {
     const std::unique_ptr<Runner> runner;
     const std::unique_ptr<Sweeper> sweeper;
     const std::unique_ptr<Programs> programs;
+    const std::unique_ptr<Debugging> debugging;
     const std::unique_ptr<CodeModel> code; ///< Never null.
 
     /// Nothing is running or about to: for tests, which then need not sleep.

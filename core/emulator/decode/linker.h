@@ -22,6 +22,8 @@ public:
 
     /// A name at the level of the module.
     std::optional<Symbol> find(std::string_view name);
+    /// Those that have been found.
+    [[nodiscard]] const Symbols& placed() const { return placed_; }
     /// Places a variable that is not in a frame.
     Symbol place(const ptx::Variable& variable);
     /// Places the kernel's parameters, in order.
@@ -60,7 +62,7 @@ private:
     SharedVariables sharedVariables_;
     FindingLog& kernelRefusals_;
     FindingLog* refusals_ = &kernelRefusals_;
-    std::unordered_map<std::string_view, Symbol> placed_;
+    Symbols placed_;
     std::vector<std::string_view> refused_; ///< Those of `placed_` that got no place.
     std::vector<const ptx::Function*> reached_;
     std::vector<const ModuleSymbols::Variable*> unchecked_;

@@ -27,6 +27,8 @@ struct Symbol {
     quint8 sharedArrays = 0; ///< Its bit, for an array of dynamic shared memory.
 };
 
+using Symbols = std::unordered_map<std::string_view, Symbol>;
+
 /// "variable tile", for a name that may be mangled.
 [[nodiscard]] QString variableTitle(const QString& symbol);
 /// One that has no base yet.

@@ -16,6 +16,8 @@ public:
     [[nodiscard]] const ptx::Function& function() const { return function_; }
     [[nodiscard]] Routine& routine() { return routine_; }
     [[nodiscard]] const Depot& depot() const { return depot_; }
+    /// Those of the outermost scope that have been named.
+    [[nodiscard]] const Symbols& symbols() const { return levels_.front().symbols; }
 
     void open();
     void close();
@@ -46,7 +48,7 @@ private:
     struct Level {
         int outer = -1;
         int depth = 0;
-        std::unordered_map<std::string_view, Symbol> symbols;
+        Symbols symbols;
         std::unordered_map<std::string_view, ptx::Variable> unplaced;
         std::unordered_map<std::string_view, ptx::Variable> ranges; ///< "%r<9>", by "%r".
         std::unordered_map<std::string_view, int> labels;

@@ -26,6 +26,11 @@ public:
     explicit Barriers(Block& block) : block_(block) {}
 
     void reset();
+    void takeStateOf(const Barriers& other) {
+        barriers_ = other.barriers_;
+        exitedThread_ = other.exitedThread_;
+        exitedWork_ = other.exitedWork_;
+    }
     /// The warp's current strand is one of those at the barrier.
     void arrive(Warp& warp, const Arrival& arrival);
     void noteExit(int thread, int furthestWork);

@@ -46,6 +46,7 @@ void Block::setRegisters(int first, const std::array<qint64, 3>& values) {
 
 void Block::setObservers(Observers observers) {
     observers_ = std::move(observers);
+    stepObservers_.clear();
     for (const std::unique_ptr<Observer>& observer : observers_)
         if (observer->wantsSteps())
             stepObservers_.push_back(observer.get());
@@ -69,6 +70,19 @@ void Block::start(qint64 clusterNumber) {
     for (Warp& warp : warps_)
         if (!grid_.isHalted())
             warp.start();
+}
+
+void Block::takeStateOf(const Block& other) {
+    const auto stateOf = [](auto& block) {
+        return std::tie(block.registers_, block.number_, block.liveWarps_, block.clock_, block.lastReading_,
+                        block.faults_, block.wroteGlobal_, block.pollsGlobal_, block.hasReadFlag_);
+    };
+    stateOf(*this) = stateOf(other);
+    for (std::size_t index = 0; index < warps_.size(); ++index)
+        warps_[index].takeStateOf(other.warps_[index]);
+    barriers_.takeStateOf(other.barriers_);
+    warpgroups_.takeStateOf(other.warpgroups_);
+    tensorMemory_.takeStateOf(other.tensorMemory_);
 }
 
 void Block::runRound(Round& round) {

@@ -25,6 +25,8 @@ public:
 
     void setObservers(Observers observers);
     void start(qint64 clusterNumber);
+    /// Between rounds, and without the observers.
+    void takeStateOf(const Block& other);
     /// Gives each warp a turn.
     void runRound(Round& round);
     [[nodiscard]] bool isFinished() const { return liveWarps_ == 0; }

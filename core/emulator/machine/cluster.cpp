@@ -27,6 +27,16 @@ void Cluster::start(qint64 number) {
         block.start(number);
 }
 
+void Cluster::takeStateOf(const Cluster& other) {
+    std::ranges::copy(other.memory_, memory_.begin());
+    for (std::size_t rank = 0; rank < blocks_.size(); ++rank)
+        blocks_[rank].takeStateOf(other.blocks_[rank]);
+    mbarriers_.takeStateOf(other.mbarriers_);
+    barrier_.takeStateOf(other.barrier_);
+    watch_ = other.watch_;
+    seenEpoch_ = other.seenEpoch_;
+}
+
 void Cluster::runRound() {
     if (const quint64 epoch = grid_.epoch(); epoch != std::exchange(seenEpoch_, epoch))
         watch_.reset();

@@ -17,6 +17,8 @@ public:
     Q_DISABLE_COPY_MOVE(Cluster)
 
     void start(qint64 number);
+    /// Between rounds, from a cluster of the same grid.
+    void takeStateOf(const Cluster& other);
     /// Gives each warp a turn.
     void runRound();
     [[nodiscard]] bool isFinished() const;

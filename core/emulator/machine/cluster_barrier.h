@@ -15,6 +15,10 @@ public:
     explicit ClusterBarrier(Cluster& cluster) : cluster_(cluster) {}
 
     void reset();
+    void takeStateOf(const ClusterBarrier& other) {
+        arrived_ = other.arrived_;
+        free_ = other.free_;
+    }
     // These are for a warp whose live lanes have all come.
     void arrive(Warp& warp, bool releases);
     void wait(Warp& warp);

@@ -65,6 +65,7 @@ public:
     void merge(const FindingLog& other);
 
     [[nodiscard]] bool isEmpty() const { return entries_.empty(); }
+    [[nodiscard]] std::size_t size() const { return entries_.size(); }
     [[nodiscard]] bool isFullOf(Problem problem) const;
     [[nodiscard]] bool hasErrors() const;
     /// By PTX line.

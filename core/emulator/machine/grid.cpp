@@ -4,6 +4,12 @@
 
 namespace warpdesk::emulator {
 
+quint64 placeGridBarrier(AddressSpace& memory, const Program& program) {
+    const Region* barrier =
+        program.usesGridBarrier ? memory.place(Space::Global, {.bytes = 64, .name = "the grid's barrier"}) : nullptr;
+    return barrier ? barrier->base : 0;
+}
+
 Grid::Grid(const AddressSpace& memory, const Program& program, const Execution& execution, quint64 barrierAddress,
            int threads, qint64 maxOutputBytes)
     : program_(program), execution_(execution), memory_(memory, program, execution), barrierAddress_(barrierAddress),
@@ -19,6 +25,14 @@ std::array<qint64, 3> Grid::blockIndexOf(qint64 cluster, int rank) const {
 std::optional<qint64> Grid::claimCluster() {
     const qint64 number = started_.fetch_add(1, std::memory_order_relaxed);
     return number < clusterCount_ ? std::optional(number) : std::nullopt;
+}
+
+void Grid::restore(const State& state) {
+    isHalted_ = false;
+    started_ = state.started;
+    finished_ = state.finished;
+    epoch_ = state.epoch;
+    std::ranges::fill(stalls_, Stall());
 }
 
 Grid::Verdict Grid::judge(int thread, const Stall& stall) {

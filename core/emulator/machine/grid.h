@@ -9,6 +9,9 @@
 
 namespace warpdesk::emulator {
 
+/// The address of new memory for the barrier of cooperative groups; 0 if the program has none.
+[[nodiscard]] quint64 placeGridBarrier(AddressSpace& memory, const Program& program);
+
 /// What the host threads of a run share. Clusters start in order, so a block may wait for an earlier one.
 class Grid {
 public:
@@ -19,6 +22,12 @@ public:
         bool wantsMore = false; ///< They may wait for blocks that have not started, and there is room for those.
     };
     enum class Verdict : quint8 { KeepWaiting, StartMore, Deadlock };
+    /// How far a run has come that has one host thread and keeps no output.
+    struct State {
+        qint64 started = 0;
+        qint64 finished = 0;
+        quint64 epoch = 0;
+    };
 
     /// `barrierAddress` is that of the memory in which cooperative groups keep the grid's barrier.
     Grid(const AddressSpace& memory, const Program& program, const Execution& execution, quint64 barrierAddress,
@@ -39,6 +48,10 @@ public:
     [[nodiscard]] std::optional<qint64> claimCluster();
     void noteFinishedCluster() { finished_.fetch_add(1, std::memory_order_relaxed); }
     [[nodiscard]] qint64 finishedBlocks() const { return finished_ * clusterSize_.volume(); }
+
+    [[nodiscard]] State state() const { return {started_, finished_, epoch_}; }
+    /// It is then not halted.
+    void restore(const State& state);
 
     void halt() { isHalted_ = true; }
     [[nodiscard]] bool isHalted() const { return isHalted_.load(std::memory_order_relaxed); }

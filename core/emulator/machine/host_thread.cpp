@@ -1,6 +1,5 @@
 #include "core/emulator/machine/host_thread.h"
 
-#include "core/emulator/machine/cluster.h"
 #include "core/emulator/machine/deadlock.h"
 
 #include <algorithm>
@@ -27,75 +26,98 @@ std::size_t residentLimit(const Grid& grid, int thread) {
     return std::max<qint64>(((blocks / grid.clusterSize().volume()) + thread) / grid.threads(), 1);
 }
 
-class HostThread {
-public:
-    HostThread(Grid& grid, int thread, FindingLog& findings, const ObserverFactory& addObservers)
-        : grid_(grid), thread_(thread), findings_(findings), addObservers_(addObservers) {}
-
-    void run() {
-        while (!grid_.isHalted() && (!running_.empty() || startCluster())) {
-            const quint64 epoch = grid_.epoch();
-            for (auto& cluster : running_) {
-                cluster->runRound();
-                if (cluster->isFinished()) {
-                    cluster->flushOutput();
-                    grid_.noteFinishedCluster();
-                    spare_ = std::move(cluster);
-                }
-            }
-            std::erase(running_, nullptr);
-            if (!running_.empty() && allAre(&StallWatch::isWaiting))
-                resolveStall(epoch);
-        }
-        for (const auto& cluster : running_)
-            cluster->flushOutput();
-        grid_.retire(thread_);
-    }
-
-private:
-    bool startCluster() {
-        const auto number = grid_.claimCluster();
-        if (!number)
-            return false;
-        running_.push_back(spare_ ? std::move(spare_) : std::make_unique<Cluster>(grid_, findings_, addObservers_));
-        running_.back()->start(*number);
-        return true;
-    }
-
-    [[nodiscard]] bool allAre(bool (StallWatch::*condition)() const) const {
-        return std::ranges::all_of(running_, [&](const auto& cluster) { return (cluster->stallWatch().*condition)(); });
-    }
-
-    void resolveStall(quint64 epoch) {
-        const std::size_t room = limit_ - running_.size();
-        const bool wantsMore = room > 0 && std::ranges::any_of(running_, &Cluster::pollsGlobalMemory);
-        switch (grid_.judge(thread_, {epoch, allAre(&StallWatch::isStuck), wantsMore})) {
-        case Grid::Verdict::KeepWaiting:
-            // On a busy machine a yield costs a time slice, and a round of polls next to nothing.
-            if (++stalledRounds_ % roundsPerYield == 0)
-                std::this_thread::yield();
-            return;
-        case Grid::Verdict::Deadlock: return reportDeadlock(*running_.front());
-        case Grid::Verdict::StartMore:
-            for (std::size_t more = std::min(room, running_.size()); more > 0 && !grid_.isHalted() && startCluster();)
-                --more;
-        }
-    }
-
-    Grid& grid_;
-    int thread_;
-    FindingLog& findings_;
-    const ObserverFactory& addObservers_;
-    std::size_t limit_ = residentLimit(grid_, thread_);
-    std::vector<std::unique_ptr<Cluster>> running_;
-    std::unique_ptr<Cluster> spare_;
-    quint64 stalledRounds_ = 0;
-};
-
 } // namespace
 
-void runBlocks(Grid& grid, int thread, FindingLog& findings, const ObserverFactory& addObservers) {
-    HostThread(grid, thread, findings, addObservers).run();
+HostThread::HostThread(Grid& grid, int thread, FindingLog& findings, ObserverFactory addObservers)
+    : grid_(grid), thread_(thread), findings_(findings), addObservers_(std::move(addObservers)),
+      limit_(residentLimit(grid, thread)) {}
+
+void HostThread::runAll() {
+    while (prepareRound())
+        runRound();
+    for (const auto& cluster : running_)
+        cluster->flushOutput();
+    grid_.retire(thread_);
+}
+
+bool HostThread::prepareRound() {
+    return !grid_.isHalted() && (!running_.empty() || startCluster());
+}
+
+void HostThread::runRound() {
+    const quint64 epoch = grid_.epoch();
+    for (auto& cluster : running_) {
+        cluster->runRound();
+        if (cluster->isFinished()) {
+            cluster->flushOutput();
+            grid_.noteFinishedCluster();
+            spare_ = std::move(cluster);
+        }
+    }
+    std::erase(running_, nullptr);
+    if (!running_.empty() && allAre(&StallWatch::isWaiting))
+        resolveStall(epoch);
+}
+
+Clusters HostThread::copyRunning() const {
+    Clusters copies;
+    for (const auto& cluster : running_)
+        copies.emplace_back(std::make_unique<Cluster>(grid_, findings_, [](Cluster&) {}))->takeStateOf(*cluster);
+    return copies;
+}
+
+void HostThread::resumeFrom(const Clusters& copies) {
+    for (; running_.size() > copies.size(); running_.pop_back())
+        spare_ = std::move(running_.back());
+    for (std::size_t index = 0; index < copies.size(); ++index)
+        (index < running_.size() ? *running_[index] : addCluster()).takeStateOf(*copies[index]);
+}
+
+void HostThread::removeObservers() {
+    const auto clear = [](const std::unique_ptr<Cluster>& cluster) {
+        if (cluster != nullptr)
+            for (Block& block : cluster->blocks())
+                block.setObservers({});
+    };
+    std::ranges::for_each(running_, clear);
+    clear(spare_);
+}
+
+Cluster& HostThread::addCluster() {
+    return *running_.emplace_back(spare_ ? std::move(spare_)
+                                         : std::make_unique<Cluster>(grid_, findings_, addObservers_));
+}
+
+bool HostThread::startCluster() {
+    const auto number = grid_.claimCluster();
+    if (!number)
+        return false;
+    Cluster& cluster = addCluster();
+    if (clearsRegisters_)
+        for (Block& block : cluster.blocks())
+            std::ranges::for_each(block.warps(), &Warp::clearRegisters);
+    cluster.start(*number);
+    return true;
+}
+
+bool HostThread::allAre(bool (StallWatch::*condition)() const) const {
+    return std::ranges::all_of(running_, [&](const auto& cluster) { return (cluster->stallWatch().*condition)(); });
+}
+
+void HostThread::resolveStall(quint64 epoch) {
+    const std::size_t room = limit_ - running_.size();
+    const bool wantsMore = room > 0 && std::ranges::any_of(running_, &Cluster::pollsGlobalMemory);
+    switch (grid_.judge(thread_, {epoch, allAre(&StallWatch::isStuck), wantsMore})) {
+    case Grid::Verdict::KeepWaiting:
+        // On a busy machine a yield costs a time slice, and a round of polls next to nothing.
+        if (++stalledRounds_ % roundsPerYield == 0)
+            std::this_thread::yield();
+        return;
+    case Grid::Verdict::Deadlock: return reportDeadlock(*running_.front());
+    case Grid::Verdict::StartMore:
+        for (std::size_t more = std::min(room, running_.size()); more > 0 && !grid_.isHalted() && startCluster();)
+            --more;
+    }
 }
 
 } // namespace warpdesk::emulator

@@ -23,6 +23,10 @@ public:
     explicit Mbarriers(Cluster& cluster) : cluster_(cluster) {}
 
     void reset();
+    void takeStateOf(const Mbarriers& other) {
+        histories_ = other.histories_;
+        failedTests_ = other.failedTests_;
+    }
     void initialize(Warp& warp, int lane, quint32 offset, qint64 count);
     void invalidate(Warp& warp, int lane, quint32 offset);
     /// Gives the token of an arrival.

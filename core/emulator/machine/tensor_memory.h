@@ -11,6 +11,12 @@ public:
     explicit TensorMemory(Block& block) : block_(block) {}
 
     void reset();
+    void takeStateOf(const TensorMemory& other) {
+        allocations_ = other.allocations_;
+        taken_ = other.taken_;
+        mostColumns_ = other.mostColumns_;
+        mayAllocate_ = other.mayAllocate_;
+    }
     /// The first column. Empty too where the warp has to wait for room, and then tries again.
     [[nodiscard]] std::optional<quint32> allocate(Warp& warp, quint32 columns);
     /// False after a misuse.

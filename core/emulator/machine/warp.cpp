@@ -47,6 +47,20 @@ void Warp::start() {
         allocateLocal(live_, 0, kernel.frameBytes, 0);
 }
 
+void Warp::takeStateOf(const Warp& other) {
+    const auto stateOf = [](auto& warp) {
+        return std::tie(warp.live_, warp.strands_, warp.instruction_, warp.passesLeft_, warp.longTurns_,
+                        warp.usedUnits_, warp.heldFor_, warp.registers_, warp.local_, warp.localStride_,
+                        warp.asyncCopies_, warp.partialWords_);
+    };
+    stateOf(*this) = stateOf(other);
+    // A warp that is held for its group is read at its instruction.
+    const std::span<Strand> all = strands_.all();
+    const auto current = static_cast<std::size_t>(other.strand_ - other.strands_.all().data());
+    strand_ = all.data() + current;
+    banks_.front() = window_ = registers_.data() + (current < all.size() ? strand_->frame.firstRegister : 0);
+}
+
 Warp::Turn Warp::takeTurn() {
     turn_ = Turn::None;
     hasSeenNews_ = false;

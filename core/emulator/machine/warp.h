@@ -30,6 +30,12 @@ public:
     /// Makes it a warp of the block that is starting.
     void start();
     Turn takeTurn();
+    /// Between turns, from a warp of the same number and grid.
+    void takeStateOf(const Warp& other);
+    /// A block otherwise finds in them what the one before it left.
+    void clearRegisters() { std::ranges::fill(registers_, Lanes()); }
+    /// Those of all calls, by `slotOf`.
+    [[nodiscard]] std::span<const Lanes> registers() const { return registers_; }
     [[nodiscard]] std::size_t fingerprint(std::size_t seed) const;
 
     [[nodiscard]] Block& block() { return block_; }

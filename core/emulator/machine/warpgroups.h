@@ -12,6 +12,7 @@ public:
     explicit Warpgroups(Block& block) : block_(block) {}
 
     void reset();
+    void takeStateOf(const Warpgroups& other) { shares_ = other.shares_; }
     /// Holds the warp until the rest of its group has come. The last to come gets all four, each still at its
     /// instruction; the others get none.
     [[nodiscard]] std::span<Warp> meet(Warp& warp);

@@ -76,6 +76,8 @@ public:
         return std::move(routine);
     }
 
+    [[nodiscard]] KernelNames::OfRoutine names() const { return {&function_, scope_.symbols(), scope_.depot()}; }
+
 private:
     void checkLimits() {
         const QString& name = scope_.routine().name;
@@ -252,7 +254,8 @@ bool isDebugBuild(const ptx::Module& module) {
 }
 
 Result<Program> decodeWithLayout(ModuleSymbols& symbols, const ptx::Function& kernel, const std::stop_token& stop,
-                                 const QDeadlineTimer& deadline, const std::optional<SharedLayout>& layout) {
+                                 const QDeadlineTimer& deadline, const std::optional<SharedLayout>& layout,
+                                 KernelNames* names) {
     Program program{.addressBits = symbols.memory().addressBits(), .isDebugBuild = isDebugBuild(symbols.module())};
     FindingLog refusals;
     Linker linker(symbols, program, refusals, layout);
@@ -260,8 +263,17 @@ Result<Program> decodeWithLayout(ModuleSymbols& symbols, const ptx::Function& ke
     linker.routineOf(kernel);
     DecodingBudget budget{stop, deadline};
     std::vector<Routine>& routines = program.routines;
+    if (names != nullptr)
+        names->routines.clear();
+    const auto decodeRoutine = [&](const ptx::Function& function) {
+        RoutineDecoder decoder(linker, function, budget);
+        Routine routine = decoder.decode(parameters);
+        if (names != nullptr)
+            names->routines.push_back(decoder.names());
+        return routine;
+    };
     while (routines.size() < linker.reached().size() && !budget.isSpent()) {
-        routines.push_back(RoutineDecoder(linker, *linker.reached()[routines.size()], budget).decode(parameters));
+        routines.push_back(decodeRoutine(*linker.reached()[routines.size()]));
         linker.checkInitialValues();
         if (program.callsByPointer && routines.size() == linker.reached().size())
             linker.reachPointedTo();
@@ -283,15 +295,17 @@ Result<Program> decodeWithLayout(ModuleSymbols& symbols, const ptx::Function& ke
     program.entryRegisters = program.tradesRegisters ? entryRegistersOf(symbols.module(), kernel) : 0;
     // Only now is it known which variables there are.
     if (program.hasTrueSharedAddresses && !layout && program.refusals.isEmpty())
-        return decodeWithLayout(symbols, kernel, stop, deadline, layOutAsOnGpu(linker.sharedVariables()));
+        return decodeWithLayout(symbols, kernel, stop, deadline, layOutAsOnGpu(linker.sharedVariables()), names);
+    if (names != nullptr)
+        names->ofModule = linker.placed();
     return program;
 }
 
 } // namespace
 
 Result<Program> decodeKernel(ModuleSymbols& symbols, const ptx::Function& kernel, const std::stop_token& stop,
-                             const QDeadlineTimer& deadline) {
-    return decodeWithLayout(symbols, kernel, stop, deadline, std::nullopt);
+                             const QDeadlineTimer& deadline, KernelNames* names) {
+    return decodeWithLayout(symbols, kernel, stop, deadline, std::nullopt, names);
 }
 
 } // namespace warpdesk::emulator

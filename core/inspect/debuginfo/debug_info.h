@@ -51,6 +51,7 @@ struct Type {
     QList<qint64> extents;    ///< Of an array, the outermost first.
     QList<Member> members;
     QList<Enumerator> enumerators;
+    bool isReference = false;
 };
 
 struct Variable {
@@ -64,11 +65,56 @@ struct LocalVariable {
     quint64 offset = 0;
 };
 
+/// The lines of the PTX between two labels.
+struct PtxRange {
+    int after = 0;
+    int before = std::numeric_limits<int>::max();
+
+    [[nodiscard]] bool holds(int ptxLine) const { return ptxLine > after && ptxLine < before; }
+};
+
+/// Where a variable, or a piece of it, is kept.
+struct Location {
+    enum class Kind : quint8 {
+        InRegister,
+        InVariable, ///< `offset` bytes into a variable of the PTX.
+        AtRegister, ///< `offset` bytes past the address in a register.
+        Constant    ///< `offset` is its value.
+    };
+
+    Kind kind = Kind::Constant;
+    QByteArray name;
+    qint64 offset = 0;
+    PtxRange range;
+    qint64 pieceOffset = 0;
+    qint64 pieceBytes = 0; ///< 0 for the whole.
+};
+
+struct ScopeVariable {
+    QString name;
+    TypeId type = voidType;
+    int line = 0;
+    bool isParameter = false;
+    QList<Location> locations;
+};
+
+/// A function, an inlined call or a block.
+struct CodeScope {
+    QString function; ///< Empty for a block.
+    PtxRange range;
+    int callFile = 0; ///< Of an inlined call: the index of a ".file".
+    int callLine = 0;
+    int parent = 0;
+    QList<int> children;
+    QList<ScopeVariable> variables;
+};
+
 struct DebugInfo {
     std::vector<Type> types{1};
     QHash<QString, QList<Variable>> parameters;  ///< By the kernel's symbol.
     QHash<QString, TypeId> variables;            ///< The module's, by their symbols.
     QHash<QString, QList<LocalVariable>> locals; ///< By the symbol of the variable that they are gathered in.
+    std::vector<CodeScope> scopes{1};            ///< The first is the module. Others are read only on request.
 
     /// What is behind aliases and qualifiers.
     [[nodiscard]] const Type& resolved(TypeId type) const;
@@ -78,7 +124,9 @@ struct DebugInfo {
     [[nodiscard]] QString spelling(TypeId type) const;
 };
 
+enum class Scopes : bool { Skipped, Read };
+
 /// Empty for a module that has no debug information, or none that can be read.
-[[nodiscard]] DebugInfo readDebugInfo(const ptx::Module& module);
+[[nodiscard]] DebugInfo readDebugInfo(const ptx::Module& module, Scopes scopes = Scopes::Skipped);
 
 } // namespace warpdesk::debuginfo

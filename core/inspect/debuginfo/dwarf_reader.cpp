@@ -1,59 +1,14 @@
 #include "core/base/demangle.h"
 #include "core/inspect/debuginfo/debug_info.h"
-#include "core/inspect/debuginfo/debug_sections.h"
+#include "core/inspect/debuginfo/dwarf_entries.h"
 
 #include <QRegularExpression>
 
 #include <span>
 #include <unordered_map>
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-
 namespace warpdesk::debuginfo {
 namespace {
-
-/// Larger than any object, and small enough that offsets can be added and counted in bits.
-constexpr qint64 largestDwarfSize = qint64{1} << 48;
-
-std::optional<qint64> numberOf(Dwarf_Die& entry, unsigned attribute) {
-    Dwarf_Attribute found;
-    if (dwarf_attr_integrate(&entry, attribute, &found) == nullptr)
-        return std::nullopt;
-    Dwarf_Word value = 0;
-    return dwarf_formudata(&found, &value) == 0 ? std::optional(static_cast<qint64>(value)) : std::nullopt;
-}
-
-qint64 boundedSize(qint64 size) {
-    return std::clamp<qint64>(size, 0, largestDwarfSize);
-}
-
-std::span<const Dwarf_Op> locationOf(Dwarf_Die& entry, unsigned attribute) {
-    Dwarf_Attribute found;
-    Dwarf_Op* operations = nullptr;
-    std::size_t count = 0;
-    if (dwarf_attr(&entry, attribute, &found) == nullptr || dwarf_getlocation(&found, &operations, &count) != 0)
-        return {};
-    return {operations, count};
-}
-
-/// The operand of a location that is just that one operation.
-std::optional<quint64> soleOperandOf(Dwarf_Die& entry, unsigned attribute, unsigned operation) {
-    const std::span<const Dwarf_Op> steps = locationOf(entry, attribute);
-    return steps.size() == 1 && steps[0].atom == operation ? std::optional(steps[0].number) : std::nullopt;
-}
-
-QString nameOf(Dwarf_Die& entry) {
-    return QString::fromUtf8(dwarf_diename(&entry));
-}
-
-std::vector<Dwarf_Die> childrenOf(Dwarf_Die& entry) {
-    std::vector<Dwarf_Die> children;
-    Dwarf_Die child;
-    for (int end = dwarf_child(&entry, &child); end == 0; end = dwarf_siblingof(&child, &child))
-        children.push_back(child);
-    return children;
-}
 
 Type::Kind kindOfNumber(Dwarf_Die& entry) {
     switch (numberOf(entry, DW_AT_encoding).value_or(0)) {
@@ -110,14 +65,18 @@ QHash<QByteArray, QString> kernelsByLabel(const ptx::Module& module) {
 class DwarfReader {
 public:
     DwarfReader(const ptx::Module& module, const DebugSections& sections)
-        : sections_(sections), kernels_(kernelsByLabel(module)),
+        : module_(module), sections_(sections), kernels_(kernelsByLabel(module)),
           addressBytes_(addressSize(module.header.platform()) / 8) {}
 
-    DebugInfo read(Dwarf* dwarf) {
+    DebugInfo read(Dwarf* dwarf, Scopes wanted) {
         std::vector<Dwarf_Die> scopes;
         Dwarf_Die top;
         for (Dwarf_CU* unit = nullptr; dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &top, nullptr) == 0;)
             scopes.push_back(top);
+        // Linked modules have the same labels, so only those of the first can be told.
+        if (wanted == Scopes::Read && !scopes.empty())
+            info_.scopes =
+                readScopes(scopes.front(), module_, sections_, [this](Dwarf_Die& entry) { return typeOf(entry); });
         while (!scopes.empty()) {
             std::vector<Dwarf_Die> entries = childrenOf(scopes.back());
             scopes.pop_back();
@@ -182,6 +141,7 @@ private:
         // nvcc makes up names for what has none, such as a lambda's class.
         static const QRegularExpression madeUp(R"(\A(?:__[CE]\d+\z|_Z))");
         Type type{.kind = kindOfType(entry), .name = nameOf(entry), .target = typeOf(entry)};
+        type.isReference = type.kind == Type::Kind::Pointer && dwarf_tag(&entry) != DW_TAG_pointer_type;
         if (type.name.contains(madeUp))
             type.name.clear();
         type.size = type.kind == Type::Kind::Pointer ? addressBytes_
@@ -228,6 +188,7 @@ private:
         return boundedSize(numberOf(entry, DW_AT_data_bit_offset).value_or(holderEnd * 8 - fromTop - member.bitCount));
     }
 
+    const ptx::Module& module_;
     const DebugSections& sections_;
     QHash<QByteArray, QString> kernels_;
     qint64 addressBytes_;
@@ -238,7 +199,7 @@ private:
 
 } // namespace
 
-DebugInfo readDebugInfo(const ptx::Module& module) {
+DebugInfo readDebugInfo(const ptx::Module& module, Scopes scopes) {
     const DebugSections sections = debugSectionsOf(module);
     QByteArray file = sections.toElf();
     elf_version(EV_CURRENT);
@@ -246,7 +207,7 @@ DebugInfo readDebugInfo(const ptx::Module& module) {
                                                   elf_end);
     const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf(
         elf ? dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr) : nullptr, dwarf_end);
-    return dwarf ? DwarfReader(module, sections).read(dwarf.get()) : DebugInfo();
+    return dwarf ? DwarfReader(module, sections).read(dwarf.get(), scopes) : DebugInfo();
 }
 
 } // namespace warpdesk::debuginfo

@@ -64,4 +64,11 @@ ArraySummary summarize(const Array& array) {
     });
 }
 
+std::optional<qint64> firstNonFinite(const Array& array) {
+    for (qint64 index = 0; isFloat(array.type) && index < array.count(); ++index)
+        if (!std::isfinite(array.at(index)))
+            return index;
+    return std::nullopt;
+}
+
 } // namespace warpdesk

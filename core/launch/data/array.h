@@ -28,5 +28,7 @@ struct ArraySummary {
 };
 
 [[nodiscard]] ArraySummary summarize(const Array& array);
+/// The index of the first NaN or infinity.
+[[nodiscard]] std::optional<qint64> firstNonFinite(const Array& array);
 
 } // namespace warpdesk

@@ -101,6 +101,14 @@ Result<LaunchReport> LaunchClient::exchange(const LaunchCall& call) {
     return report;
 }
 
+Result<DebugStartCall::Reply> LaunchClient::startDebugging(DebugStartCall call) {
+    for (Argument& argument : call.launch.arguments)
+        WD_TRY(store(argument));
+    // One move may play the run twice.
+    limits_ = withTimeForKernel(limits_, call.launch.shape, 2);
+    return worker_->call(call, limits_);
+}
+
 Result<LaunchReport> LaunchClient::launch(LaunchCall call) {
     QList<qint64> sizes;
     for (Argument& argument : call.arguments) {

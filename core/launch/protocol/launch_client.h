@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch/protocol/launch_call.h"
+#include "core/launch/protocol/debug_calls.h"
 #include "core/worker/worker_pool.h"
 
 namespace warpdesk {
@@ -17,6 +17,16 @@ public:
     /// Takes files with their bytes, and gives each changed buffer that is not known whole, whatever their sizes.
     /// A kernel's fault is in the report, also one that ended the worker.
     [[nodiscard]] Result<LaunchReport> launch(LaunchCall call);
+
+    /// In place of `launch`. The calls of `ask` may then follow.
+    [[nodiscard]] Result<DebugStartCall::Reply> startDebugging(DebugStartCall call);
+    /// A stop leaves the debugger as it is.
+    template <typename Call>
+    [[nodiscard]] Result<typename Call::Reply> ask(const Call& call, const std::stop_token& stop) {
+        return worker_->call(call, {limits_.timeout, stop}, Worker::OnStop::Abandon);
+    }
+    /// Frees what the worker holds.
+    void restartWorker() { worker_->restart(); }
 
 private:
     [[nodiscard]] Result<> store(Argument& argument);

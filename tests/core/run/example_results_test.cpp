@@ -85,6 +85,8 @@ QMap<QString, ExampleReference> referencesByKernel() {
         {"sgemm", {3, eachOf(3, matrixProduct), 1e-5}},
         {"hgemm", {3, eachOf(3, matrixProduct), 1e-4, false}},
         {"hopper_gemm", {3, eachOf(3, matrixProduct), 1e-4, false}},
+        {"plain", {3, eachOf(3, matrixProduct), 1e-5, false}},
+        {"tiled", {3, eachOf(3, matrixProduct), 1e-5, false}},
         {"smooth", {0, smoothed, 1e-5}},
         {"commonest", {1, eachOf(1, commonestDigit)}},
         {"blend", {1, eachOf(1, [](const auto& in, int i) { return 0.1 * in[0][i] + 0.9 * in[1][i]; }), 1e-6}},
@@ -125,6 +127,7 @@ private Q_SLOTS:
             // The planted bugs have no right result, so they run as their comments mend them.
             example.text.replace("// The mend: a __syncthreads() here.", "__syncthreads();");
             example.text.replace("CONSUMERS * 128", "CONSUMERS * 4");
+            example.text.replace("b[col * n + k0 + y]", "b[(k0 + y) * n + col]");
             if (example.file == "out_of_bounds.cu")
                 example.text.replace("if (i < n)", "if (i + 1 < n)");
             for (const LaunchSpec& launch : std::as_const(example.plans.launches))

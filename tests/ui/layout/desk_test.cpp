@@ -75,7 +75,7 @@ private Q_SLOTS:
         WindowFixture ui;
         QVERIFY(ui.open(samplePath("saxpy.cu")));
         const QList<std::pair<QString, QStringList>> tasks{{"Run", {"launch", "run"}},
-                                                           {"Debug", {"debug"}},
+                                                           {"Debug", {"debug", "trace"}},
                                                            {"Tune", {"occupancy", "tuning"}},
                                                            {"GPUs", {"devices"}},
                                                            {"Code", {"ptx", "sass"}}};

@@ -12,6 +12,7 @@
 #include "ui/widgets/optional_spin_box.h"
 #include "ui/widgets/save_dialog.h"
 #include "ui/workspace/assign_if_changed.h"
+#include "ui/workspace/debugging.h"
 #include "ui/workspace/runner.h"
 
 #include <QAction>
@@ -86,6 +87,7 @@ BufferPanel::BufferPanel(Workspace& workspace)
     row->addWidget(new QLabel("Columns"));
     row->addWidget(columns_);
     row->addWidget(element_, 1);
+    row->addWidget(makeActionButton(addHistoryAction()));
     auto* content = new QWidget;
     stack(*content, {mismatches_, views_}, views_)->addLayout(row);
     setContent(content);
@@ -135,6 +137,28 @@ QAction* BufferPanel::addStepAction(Step step) {
     return action;
 }
 
+QAction* BufferPanel::addHistoryAction() {
+    history_ = new QAction("Who &Wrote This?", this);
+    history_->setShortcut(QKeySequence("Ctrl+Shift+W"));
+    history_->setToolTip("Debug the writes to the selected element, or else to the first that is wrong, NaN or "
+                         "infinite (Ctrl+Shift+W, or a double click)");
+    history_->setEnabled(false);
+    addAction(history_);
+    connect(history_, &QAction::triggered, this, &BufferPanel::showWrites);
+    connect(table_, &QAbstractItemView::doubleClicked, history_, &QAction::trigger);
+    return history_;
+}
+
+void BufferPanel::showWrites() {
+    const RunBuffer& buffer = *workspace().runner->buffer();
+    const Comparison comparison = mismatches_->comparison();
+    const qint64 element = current_                ? *current_
+                           : !comparison.matches() ? comparison.firstMismatch
+                                                   : firstNonFinite(buffer.array).value_or(0);
+    goTo(element);
+    workspace().debugging->showWrites({buffer.number, element}, true);
+}
+
 void BufferPanel::followRunner() {
     // This cannot wait for a refresh, as the steps work while the panel is hidden.
     const Runner& runner = *workspace().runner;
@@ -143,6 +167,7 @@ void BufferPanel::followRunner() {
                                                     : QList<Verification>());
     for (QAction* step : std::as_const(steps_))
         step->setEnabled(!mismatches_->comparison().matches());
+    history_->setEnabled(buffer != nullptr);
     const int argument = buffer != nullptr ? buffer->argument : -1;
     if (assignIfChanged(currentIsOf_, argument) || buffer == nullptr || current_ >= buffer->array.count()) {
         current_.reset();

@@ -31,6 +31,8 @@ private:
 
     void refresh() override;
     [[nodiscard]] QAction* addStepAction(Step step);
+    [[nodiscard]] QAction* addHistoryAction();
+    void showWrites();
     void followRunner();
     void stepToMismatch(Step step);
     void goTo(qint64 element);
@@ -48,6 +50,7 @@ private:
     BufferPlot* plot_;
     HeatMap* heatMap_;
     QList<QAction*> steps_;
+    QAction* history_ = nullptr;
     MismatchBar* mismatches_ = nullptr;
     std::optional<qint64> current_; ///< The selected element, where Next Mismatch starts.
     int currentIsOf_ = -1;          ///< The argument of its buffer.
