@@ -3,12 +3,9 @@
 #include "tests/core/emulator/emulated.h"
 
 #include <QCoreApplication>
-#include <QFile>
 
 #include <cstdio>
 #include <ctime>
-
-#include <malloc.h>
 
 namespace warpdesk::test {
 namespace {
@@ -58,10 +55,7 @@ double secondsOfRun(Workload work, Checks checks) {
 }
 
 double peakBytesOfRun(const Workload& work, Checks checks) {
-    ::malloc_trim(0);
-    if (QFile marks("/proc/self/clear_refs"); !marks.open(QIODevice::WriteOnly) || marks.write("5") != 1)
-        qFatal("The peak of memory cannot be reset.");
-    const double before = residentBytes("VmRSS");
+    const double before = resetPeakOfMemory();
     secondsOfRun(work, checks);
     return residentBytes("VmHWM") - before;
 }

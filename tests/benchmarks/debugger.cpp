@@ -67,7 +67,7 @@ bool meetsTargets(const char* kernel, const char* lastStatement) {
 
 /// Each pass changes all of a buffer, so checkpoints share nothing.
 bool staysWithinMemory(int passes) {
-    const double before = residentBytes("VmRSS");
+    const double before = resetPeakOfMemory();
     const QByteArray body =
         fill("mov.u32 %r1, 0; L: mov.u32 %r2, 0; M: mad.wide.u32 %rd2, %r2, 4096, %rd1; st.global.u32 [%rd2], %r1;"
              "add.u32 %r2, %r2, 1; setp.lt.u32 %p1, %r2, 2048; @%p1 bra M;"

@@ -35,7 +35,6 @@ constexpr std::array stepCommands{StepCommand{Motion::Over, "Step &Over", "Step 
 QToolButton* makeDebugButton(QAction* action) {
     QToolButton* button = makeActionButton(action);
     button->setToolButtonStyle(Qt::ToolButtonIconOnly);
-    button->setAccessibleName(action->iconText());
     button->setFixedWidth(button->sizeHint().height());
     return button;
 }
@@ -78,6 +77,7 @@ DebugPanel::DebugPanel(Workspace& workspace)
     connect(&debugging_, &Debugging::wanted, this, &Panel::reveal);
     const auto enable = [this, &workspace] {
         proceed_->setEnabled(workspace.builder.subject() != nullptr || debugging_.isActive());
+        proceed_->setIcon(icon(debugging_.isActive() ? "continue" : "debug"));
         proceed_->setText(debugging_.isActive() ? "&Continue" : "&Start Debugging");
         for (QAction* action : std::as_const(needingSession_))
             action->setEnabled(debugging_.isActive() || debugging_.stop() != nullptr);
@@ -103,7 +103,8 @@ void DebugPanel::addMoves() {
     auto* row = new QHBoxLayout(buttons);
     row->setContentsMargins({});
     row->setSpacing(0);
-    proceed_ = addCommand("Start or Continue", "Ctrl+Return", "continue", [this] { debugging_.proceed(false); });
+    proceed_ =
+        addCommand("Start debugging, or continue", "Ctrl+Return", "continue", [this] { debugging_.proceed(false); });
     QList<QAction*> forward{proceed_};
     for (const StepCommand& one : stepCommands)
         forward.append(

@@ -17,6 +17,9 @@ class DebugPanel : public Panel {
 public:
     explicit DebugPanel(Workspace& workspace);
 
+    /// Starts the debugger, or lets it go on.
+    [[nodiscard]] QAction& proceedAction() const { return *proceed_; }
+
 private:
     void addMoves();
     QAction* addCommand(const QString& title, const QString& keys, const QString& picture,

@@ -72,7 +72,10 @@ public:
         const Mark mark = marks_.value(*element);
         const Theme& colours = theme();
         switch (role) {
-        case Qt::DisplayRole: return (mark.isWatched ? "● " : "") + shown_.textAt(shownAt(cell));
+        case Qt::DisplayRole:
+            return (mark.isWatched ? "● " : "") + (isFloat(shown_.type)
+                                                       ? QString::number(shown_.at(shownAt(cell)), 'g', 4)
+                                                       : shown_.textAt(shownAt(cell)));
         case Qt::TextAlignmentRole: return int{Qt::AlignRight | Qt::AlignVCenter};
         case Qt::BackgroundRole:
             return mark.users.isEmpty()
@@ -131,10 +134,11 @@ MemoryPanel::MemoryPanel(Workspace& workspace)
     grid_->setModel(model_);
     grid_->setFrameShape(QFrame::NoFrame);
     grid_->setTabKeyNavigation(false);
+    grid_->setWordWrap(false);
     grid_->setSelectionMode(QAbstractItemView::SingleSelection);
     grid_->setContextMenuPolicy(Qt::ActionsContextMenu);
     grid_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
-    grid_->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("-0.000000"));
+    grid_->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("-0.000e+00"));
     addElementActions();
 
     connect(arrays_, &QComboBox::activated, this, [&debugging](int index) {

@@ -69,6 +69,10 @@ void ThreadsPanel::refresh() {
         return;
     const QSignalBlocker quiet(map_);
     map_->clearContents();
+    QPalette palette = this->palette();
+    palette.setColor(QPalette::Highlight, theme().text);
+    palette.setColor(QPalette::HighlightedText, theme().base);
+    map_->setPalette(palette);
     map_->setRowCount(static_cast<int>((stop->block.volume() + threadsPerWarp - 1) / threadsPerWarp));
     for (int warp = 0; warp < map_->rowCount(); ++warp)
         fillWarp(warp, *stop);

@@ -7,6 +7,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QTimer>
 
 namespace warpdesk {
 
@@ -90,7 +91,9 @@ void VariableTable::fill() {
         fillRow(row, stop);
     const auto kept = std::ranges::find(rows_, chosen, &VariableRow::expression);
     setCurrentCell(kept != rows_.end() ? static_cast<int>(kept - rows_.begin()) : -1, lane);
-    scrollTo(model()->index(std::max(currentRow(), std::max(rowAt(0), 0)), lane));
+    // Once the names have their width.
+    QTimer::singleShot(0, this,
+                       [this, lane] { scrollTo(model()->index(std::max({currentRow(), rowAt(0), 0}), lane)); });
 }
 
 void VariableTable::fillRow(int row, const DebugStop& stop) {

@@ -16,7 +16,8 @@ QMap<int, QString> valuesBesideLines(const SourceEditor& editor, const DebugStop
     QMap<int, QStringList> parts;
     for (const VariableRow& row : stop.variables) {
         const QString value = row.values.value(stop.place.thread % threadsPerWarp);
-        if (row.line == 0 || value.isEmpty() || value.startsWith('<') || value.size() > longestValue)
+        const bool isStartOfBuffer = value.startsWith('&') && value.endsWith("[0]");
+        if (row.line == 0 || isStartOfBuffer || value.isEmpty() || value.startsWith('<') || value.size() > longestValue)
             continue;
         const QRegularExpression word(R"((?<![\w.%$]))" + QRegularExpression::escape(row.name) + R"((?![\w$]))");
         for (int line = stopLine; line > std::max(stopLine - mostLinesBack, 0); --line) {

@@ -1,5 +1,6 @@
 #include "ui/toolbar/run_bar.h"
 
+#include "ui/debug/debug_panel.h"
 #include "ui/run/buffer/buffer_panel.h"
 #include "ui/run/launch/launch_panel.h"
 #include "ui/run/program/output_panel.h"
@@ -50,12 +51,14 @@ RunBar::RunBar(Workspace& workspace, QMenu& menu, QAction& stopBuilding, QWidget
     Style::makePrimary(*runButton);
     runButton->setMinimumWidth(runButton->sizeHint().width() + gap);
     runButton->installEventFilter(this);
+    QToolButton* debugButton = makeActionButton(&window.findChild<DebugPanel*>()->proceedAction());
+    debugButton->setToolButtonStyle(Qt::ToolButtonIconOnly);
     QToolButton* stopButton = makeActionButton(makeStopAll({&stopBuilding, stopRunning}, this));
     stopButton->setToolButtonStyle(Qt::ToolButtonIconOnly);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(6);
-    for (QWidget* control : std::initializer_list<QWidget*>{device_, runButton, stopButton})
+    for (QWidget* control : std::initializer_list<QWidget*>{device_, runButton, debugButton, stopButton})
         row->addWidget(control);
 
     connect(device_, &QComboBox::activated, this,

@@ -103,9 +103,9 @@ KERNEL(shuffles) {
     __half narrow = __float2half(total);
     const float* next = in + lane + 1;
     if (lane == 0)
-        pairs[threadIdx.x / 32] = __half2(narrow, __float2half(*next)); // stop 1 32 1: narrow.__x; *next; next[2]
+        pairs[threadIdx.x / 32] = __half2(narrow, __float2half(*next)); // stop 1 32 1: narrow; *next; next[2]
     __syncthreads();
-    double wide = __half2float(pairs[0].x) / 7.0; // stop 0 20 1: pairs[1].x.__x; pairs[0].y.__x
+    double wide = __half2float(pairs[0].x) / 7.0; // stop 0 20 1: pairs[1].x; pairs[0].y
     out[blockIdx.x * 64 + threadIdx.x] = wide; // stop 1 50 1: wide; total
 }
 
