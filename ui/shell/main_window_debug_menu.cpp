@@ -13,7 +13,7 @@
 namespace warpdesk {
 
 void MainWindow::addDebugMenu() {
-    QMenu* menu = menuBar()->addMenu("&Debug");
+    QMenu* menu = menuBar()->addMenu("Deb&ug");
     Debugging& debugging = *workspace_.debugging;
     auto* panel = findChild<DebugPanel*>();
     for (QAction* action : panel->actions()) {
