@@ -28,8 +28,8 @@ VariableTable::VariableTable(Debugging& debugging)
     verticalHeader()->setHighlightSections(false);
 
     follow_->setIconText("Follow Back");
-    follow_->setShortcut(QKeySequence("Ctrl+Shift+U"));
-    follow_->setToolTip("Go back to where the selected value was made (Ctrl+Shift+U, or a double click)");
+    follow_->setShortcut(QKeySequence("Ctrl+Alt+B"));
+    follow_->setToolTip("Go back to where the selected value was made (Ctrl+Alt+B, or a double click)");
     follow_->setEnabled(false);
     addAction(follow_);
     QAction* remove = addAction("Remove the Watch", this, [this] {
