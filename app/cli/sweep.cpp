@@ -13,6 +13,7 @@ namespace {
 
 struct SweepArguments : LaunchArguments {
     QList<SweepAxis> axes;
+    QStringList conditions;
     QString csv;
 };
 
@@ -21,9 +22,12 @@ QList<FlagGroup> sweepFlags(SweepArguments& arguments) {
         arguments.axes.append(WD_TRY(parseAxis(text)));
         return {};
     };
-    const QList<Flag> own{
-        {"--vary", "NAME=V1,V2…", "block, arch, maxnreg, minnctapersm or a macro; repeatable", addAxis},
-        {"--csv", "PATH", "Write the trials as a table", store(arguments.csv, readText)}};
+    const QList<Flag> own{{"--vary", "NAME=V1,V2…",
+                           "block, arch, maxnreg, minnctapersm, a macro or a name in --instantiate; repeatable",
+                           addAxis},
+                          {"--where", "CONDITION", "Try only the variants for which this holds; repeatable",
+                           collect(arguments.conditions, readText)},
+                          {"--csv", "PATH", "Write the trials as a table", store(arguments.csv, readText)}};
     return arguments.withLaunchFlags(own) << remoteFlagGroup(arguments.remotes, true);
 }
 
@@ -65,12 +69,13 @@ Result<> executeSweep(const SweepArguments& arguments, Machine& machine, Outcome
     const LaunchInput input = WD_TRY(loadLaunch(arguments, machine, outcome));
     const QList<SweepAxis>& axes = arguments.axes.isEmpty() ? input.storedAxes : arguments.axes;
     outcome.fields = toJson(Sweep());
-    WD_TRY(countVariants(axes));
+    WD_TRY(countVariants(axes, arguments.conditions.isEmpty() ? maxSweepVariants : maxSweepCombinations));
     if (arguments.wantsAllDevices)
         return fail(ErrorKind::BadInput, "A sweep runs on one device.", "Name it, as in --device cuda:0.");
     if (!arguments.csv.isEmpty())
         WD_TRY(checkResultPaths({arguments.csv}, "--csv", input.protectedPaths()));
     SweepRequest request{WD_TRY(runRequestOf(input, arguments.device, machine)), axes};
+    request.conditions = arguments.conditions;
     request.launches = !request.run.launch.arguments.isEmpty() || !request.run.launch.capture.isEmpty();
     const QList<BuildContext> contexts =
         contextsFor(languageOf(request.run.build.path), machine.survey, machine.pipeline);

@@ -82,7 +82,7 @@ Result<SweepAxis> parseAxis(const QString& text) {
     return axis;
 }
 
-Result<qsizetype> countVariants(const QList<SweepAxis>& axes) {
+Result<qsizetype> countVariants(const QList<SweepAxis>& axes, qsizetype limit) {
     QStringList names;
     qsizetype count = 1;
     for (const SweepAxis& axis : axes) {
@@ -97,9 +97,8 @@ Result<qsizetype> countVariants(const QList<SweepAxis>& axes) {
                         "Give all its values in one list.");
         names.append(axis.name);
         count *= axis.values.size();
-        if (count > maxSweepVariants)
-            return fail(ErrorKind::BadInput,
-                        fill("The sweep has more than %1 variants, which is the limit.", maxSweepVariants),
+        if (count > limit)
+            return fail(ErrorKind::BadInput, fill("The sweep has more than %1 variants, which is the limit.", limit),
                         "Try fewer values first, then more of them round the best.");
     }
     if (axes.isEmpty())

@@ -1,15 +1,49 @@
 #include "core/sweep/plan.h"
 
+#include "core/launch/spec/formulas.h"
+#include "core/sweep/template_axes.h"
+
 #include <algorithm>
 
 namespace warpdesk {
+namespace {
 
-QList<Trial> waitingTrials(const QList<SweepAxis>& axes) {
+Result<bool> meetsConditions(const SweepRequest& request, const Trial& trial) {
+    const RunRequest& run = request.run;
+    FormulaNames names{run.launch.lets, run.build.options.compile.macros, {run.build.text}};
+    if (const QString& formula = run.launch.formulas.block; run.launch.block)
+        names.lets.prepend("block=" + (formula.isEmpty() ? toString(run.launch.block->volume())
+                                                         : '(' + splitAxisValues(formula).join(")*(") + ')'));
+    for (qsizetype index = 0; index < request.axes.size(); ++index) {
+        const QString& name = request.axes[index].name;
+        const auto block = name == "block" ? Dim3::parse(trial.values[index]) : std::nullopt;
+        names.lets.append(name + '=' + (block ? toString(block->volume()) : trial.values[index]));
+    }
+    for (const QString& condition : request.conditions)
+        if (WD_TRY(names.evaluate(condition)).contains(0))
+            return false;
+    return true;
+}
+
+} // namespace
+
+Result<QList<Trial>> waitingTrials(const SweepRequest& request) {
+    WD_TRY(countVariants(request.axes, request.conditions.isEmpty() ? maxSweepVariants : maxSweepCombinations));
     QList<Trial> trials(1);
-    for (const SweepAxis& axis : axes)
+    for (const SweepAxis& axis : request.axes)
         for (const Trial& shorter : std::exchange(trials, {}))
             for (const QString& value : axis.values)
                 trials.append({shorter.values + QStringList{value}});
+    for (const Trial& trial : std::exchange(trials, {}))
+        if (WD_TRY(meetsConditions(request, trial)))
+            trials.append(trial);
+    if (trials.isEmpty())
+        return fail(ErrorKind::BadInput, fill("No variant meets %1.", request.conditions.join(" and ")),
+                    "Loosen the condition, or try other values.");
+    if (trials.size() > maxSweepVariants)
+        return fail(ErrorKind::BadInput,
+                    fill("%1 variants meet the conditions, and the limit is %2.", trials.size(), maxSweepVariants),
+                    "Try fewer values first, then more of them round the best.");
     return trials;
 }
 
@@ -19,6 +53,7 @@ QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& tr
         BuildOptions options = request.run.build.options;
         LaunchSpec launch = request.run.launch;
         applyTrial(request.axes, trials[index].values, options, launch);
+        fillTemplateArguments(request.templateNames, options, launch);
         const auto hasSamePtx = [&](const SweepBuild& build) {
             return build.options.architectures == options.architectures && build.options.compile == options.compile;
         };

@@ -11,8 +11,8 @@ struct SweepBuild {
     bool reusesPtx = false; ///< An earlier build has the same front-end input, and differs in tuning alone.
 };
 
-/// The product of the axes, which must have been counted; the last varies fastest.
-[[nodiscard]] QList<Trial> waitingTrials(const QList<SweepAxis>& axes);
+/// The combinations of the axes' values that meet the conditions; the last axis varies fastest.
+[[nodiscard]] Result<QList<Trial>> waitingTrials(const SweepRequest& request);
 
 /// Each distinct build once, those with the same PTX side by side.
 [[nodiscard]] QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& trials);

@@ -5,6 +5,7 @@
 #include "core/os/parallel.h"
 #include "core/sweep/hosts.h"
 #include "core/sweep/plan.h"
+#include "core/sweep/template_axes.h"
 #include "core/sweep/trial.h"
 
 #include <algorithm>
@@ -32,7 +33,9 @@ public:
         : request_(request), hosts_(hosts), onChange_(onChange), sweep_(sweep) {}
 
     Result<> runAll() {
-        const RunRequest& run = request_.run;
+        RunRequest run = request_.run;
+        fillTemplateArguments(request_.templateNames, run.build.options, run.launch);
+        baselineOptions_ = run.build.options;
         QList<SweepAxis> builtAxes = request_.axes;
         builtAxes.removeIf([&](const SweepAxis& axis) {
             return std::ranges::count(run.launch.lets, axis.name, nameOfDefinition) > 0;
@@ -108,7 +111,7 @@ private:
     std::optional<Error> compileOne(const SweepBuild& planned, const SweepHosts::Host& host,
                                     std::optional<DeviceBuild>& built) {
         BuildRequest request = request_.run.build;
-        if (baselineBuild_ && planned.options == request.options) {
+        if (baselineBuild_ && planned.options == baselineOptions_) {
             built = baselineBuild_;
         } else {
             request.options = planned.options;
@@ -240,6 +243,7 @@ private:
     const std::function<void(const Sweep&)>& onChange_;
     std::mutex mutex_;
     Sweep& sweep_;
+    BuildOptions baselineOptions_;
     std::optional<DeviceBuild> baselineBuild_;
     std::optional<Run> reference_;
     QString referenceName_;
@@ -252,12 +256,14 @@ private:
 
 Result<> fillSweep(const SweepRequest& request, const QList<BuildContext>& contexts,
                    const std::function<void(const Sweep&)>& onChange, Sweep& sweep) {
-    WD_TRY(countVariants(request.axes));
-    sweep.trials = waitingTrials(request.axes);
+    sweep.trials = WD_TRY(waitingTrials(request));
     SweepHosts hosts = WD_TRY(SweepHosts::find(request.run, contexts));
     if (onChange)
         onChange(sweep);
-    const Result<> ran = SweepRunner(request, hosts, onChange, sweep).runAll();
+    const SweepRequest resolved = withTemplateNames(request, sweep.trials.constFirst(), [&](const BuildRequest& build) {
+        return buildFor(hosts.first().device, build, *hosts.first().context);
+    });
+    const Result<> ran = SweepRunner(resolved, hosts, onChange, sweep).runAll();
     sweep.diagnostics += hosts.losses();
     return ran;
 }

@@ -9,7 +9,9 @@ namespace warpdesk {
 struct SweepRequest {
     RunRequest run;
     QList<SweepAxis> axes;
-    bool launches = true; ///< Otherwise the variants are only compiled.
+    bool launches = true;      ///< Otherwise the variants are only compiled.
+    QStringList conditions;    ///< Formulas in the axes, lets and macros. A variant for which one is 0 is left out.
+    QStringList templateNames; ///< The lets that stand in template arguments; the sweep works these out.
 };
 
 struct Trial {
@@ -30,7 +32,7 @@ struct Trial {
 
 struct Sweep {
     QList<SweepAxis> axes;
-    QList<Trial> trials;           ///< The product of the axes; the last axis varies fastest.
+    QList<Trial> trials;           ///< The variants that meet the conditions; the last axis varies fastest.
     std::optional<Trial> baseline; ///< The launch with nothing varied, whose output the others must give.
     std::optional<qsizetype> best; ///< The fastest trial that was timed and gave the right output.
     Diagnostics diagnostics;
@@ -39,6 +41,8 @@ struct Sweep {
 };
 
 constexpr qsizetype maxSweepVariants = 4096;
+/// Before conditions thin them out.
+constexpr qsizetype maxSweepCombinations = 100'000;
 
 /// Checks the values against the name. "none" is a value for maxnreg and minnctapersm.
 [[nodiscard]] Result<> checkAxis(const SweepAxis& axis);
@@ -46,7 +50,7 @@ constexpr qsizetype maxSweepVariants = 4096;
 [[nodiscard]] QStringList builtInAxes();
 [[nodiscard]] bool variesMacro(const SweepAxis& axis);
 /// Checks each axis, and the product against the limit.
-[[nodiscard]] Result<qsizetype> countVariants(const QList<SweepAxis>& axes);
+[[nodiscard]] Result<qsizetype> countVariants(const QList<SweepAxis>& axes, qsizetype limit = maxSweepVariants);
 /// At commas; a value may hold commas inside brackets, as in "pair<int,int>", and may hold "<" alone, as in "1<<4".
 [[nodiscard]] QStringList splitAxisValues(const QString& text);
 /// Reads "NAME=V1,V2…", and checks the values against the name.

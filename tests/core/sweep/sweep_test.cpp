@@ -48,6 +48,49 @@ private Q_SLOTS:
         QCOMPARE(warnings(), 0);
     }
 
+    void axesStandInTemplateArguments() {
+        SweepRequest request =
+            sweepRequestFor("k.cu",
+                            "template <int BM, int TM, int THREADS, class T> __global__ void k(int* p) {\n"
+                            "    static_assert(BM != 16, \"too small\");\n"
+                            "    __shared__ volatile T tile[BM];\n"
+                            "    for (int i = threadIdx.x; i < BM; i += THREADS)\n"
+                            "        p[blockIdx.x * BM + i] = tile[i] = 7;\n}\n",
+                            {"BM=32,16,64", "TM=2,4", "T=int,short"});
+        request.run.build.options.compile.instantiations = {"k<BM,TM,THREADS,T>"};
+        request.run.launch = {.grid = Dim3{1}, .block = Dim3{1}, .arguments = {"i32[128]"}};
+        request.run.launch.formulas.grid = "128/BM";
+        request.run.launch.formulas.block = "THREADS";
+        request.run.launch.lets = {"THREADS=BM/TM"};
+        request.conditions = {"BM*TM<=128", "block>4"};
+        const Sweep sweep = onEmulator(request);
+        QVERIFY2(sweep.diagnostics.isEmpty(), describe(sweep.diagnostics));
+        QCOMPARE(statusesOf(sweep), "ran ran ran ran failed failed ran ran");
+        WD_VERIFY_CONTAINS(sweep.trials[4].problem, "too small");
+        QCOMPARE(sweep.trials[7].values, QStringList({"64", "2", "short"}));
+        QCOMPARE(sweep.trials[7].block, Dim3{32});
+        QCOMPARE(sweep.trials[7].resources->sharedBytes, 128);
+        QCOMPARE(sweep.trials[0].resources->sharedBytes, 128);
+        QCOMPARE(sweep.trials[6].resources->sharedBytes, 256);
+
+        request.conditions = {"BM>64"};
+        WD_VERIFY_CONTAINS(describe(onEmulator(request).diagnostics), "No variant meets BM>64");
+        request.conditions = {"BN>64"};
+        WD_VERIFY_CONTAINS(describe(onEmulator(request).diagnostics), "BN has no value");
+    }
+
+    void aMacroInTemplateArgumentsStaysAMacro() {
+        for (const QByteArray defaults : {"", "#ifndef TILE\n#define TILE 4\n#endif\n"}) {
+            SweepRequest request = sweepRequestFor(
+                "k.cu",
+                defaults + "template <int N, int M> __global__ void k(int* p) { static_assert(N == TILE); *p = M; }",
+                {"TILE=8,16", "M=1,2"});
+            request.run.build.options.compile.instantiations = {"k<TILE,M>"};
+            request.launches = false;
+            QCOMPARE(statusesOf(onEmulator(request)), "compiled compiled compiled compiled");
+        }
+    }
+
     void aBaselineOfNansIsPointedOut() {
         SweepRequest request =
             sweepRequestFor("k.cu", "__global__ void k(float* p) { p[threadIdx.x] /= 0.0f; }", {"maxnreg=32"});
