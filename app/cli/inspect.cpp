@@ -7,17 +7,20 @@ namespace {
 
 struct InspectArguments : FileArguments {
     bool wantsSass = false;
+    bool wantsLoops = false;
 };
 
 QList<FlagGroup> inspectFlags(InspectArguments& arguments) {
     return arguments.withBuildFlags(
-        {switchFlag("--sass", "Disassemble the cubins; see --arch and --kernel", arguments.wantsSass)});
+        {switchFlag("--sass", "Disassemble the cubins; see --arch and --kernel", arguments.wantsSass),
+         switchFlag("--loops", "List the loops of each kernel's SASS", arguments.wantsLoops)});
 }
 
 Result<> executeInspect(const InspectArguments& arguments, Machine& machine, Outcome& outcome) {
     const Input input = WD_TRY(loadInputs(arguments, machine, outcome)).files.first();
     const FileContents contents =
-        inspectFile({input.fileToBuild(), input.build.kernel, arguments.wantsSass}, machine.survey, machine.pipeline);
+        inspectFile({input.fileToBuild(), input.build.kernel, arguments.wantsSass, arguments.wantsLoops},
+                    machine.survey, machine.pipeline);
     outcome.take(contents.remarks);
     outcome.fields = fileContentsJson(contents);
     outcome.text = fileContentsText(contents);

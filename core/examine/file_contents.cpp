@@ -2,6 +2,7 @@
 
 #include "core/base/demangle.h"
 #include "core/build/request/file_kind.h"
+#include "core/inspect/sass/loops.h"
 #include "core/inspect/sass/sass_cache.h"
 #include "core/inspect/sass/sass_text.h"
 
@@ -38,6 +39,18 @@ Result<QString> narrowToKernel(QList<ListedImage>& images, const QString& wanted
     return name;
 }
 
+/// A loop is placed in the file that was named if it was inlined there, else where it is written.
+QList<ListedLoop> listLoops(const SassFunction& function, const QString& path) {
+    QList<ListedLoop> listed;
+    for (const SassLoop& loop : loopsOf(function)) {
+        const QList<SourceLine>& origin = function.lines[loop.backBranch].origin;
+        listed.append(
+            {origin.isEmpty() ? std::nullopt : std::optional(firstOwnLine(origin, {path}).value_or(origin.first())),
+             loop.depth, static_cast<int>(loop.lines.size()), loop.isMain, instructionMix(bodyOf(loop, function))});
+    }
+    return listed;
+}
+
 Result<> fillFileContents(const FileContentsRequest& request, MachineSurvey& survey, Pipeline& pipeline,
                           FileContents& contents) {
     const FileToBuild& file = request.file;
@@ -46,18 +59,24 @@ Result<> fillFileContents(const FileContentsRequest& request, MachineSurvey& sur
         return {};
     const QString only = request.kernel.isEmpty() ? QString() : WD_TRY(narrowToKernel(images, request.kernel));
     const auto isMachineCode = [](const ListedImage& image) { return image.input.image.kind == ImageKind::Cubin; };
-    if (request.wantsSass && std::ranges::none_of(images, isMachineCode))
+    const bool disassembles = request.wantsSass || request.wantsLoops;
+    if (disassembles && std::ranges::none_of(images, isMachineCode))
         return fail(ErrorKind::BadInput, "There is no cubin to disassemble.", "For PTX, compile it to SASS.");
     if (kindOfFile(file.path) == FileKind::Cudafy)
         contents.cudafy = WD_TRY(readCudafy(file.path));
 
     for (const ListedImage& image : std::as_const(images)) {
         contents.images.append(image);
-        if (!request.wantsSass || !isMachineCode(image))
+        if (!disassembles || !isMachineCode(image))
             continue;
         const QByteArray cubin = WD_TRY(image.input.extract());
-        contents.images.last().sass = renderSass(
-            WD_TRY(sassOf(cubin, only, survey.tools(), file.options.limits(survey.stop()), contents.remarks.log)));
+        const Disassembly code =
+            WD_TRY(sassOf(cubin, only, survey.tools(), file.options.limits(survey.stop()), contents.remarks.log));
+        if (request.wantsSass)
+            contents.images.last().sass = renderSass(code);
+        if (request.wantsLoops)
+            for (const SassFunction& function : code.functions)
+                contents.images.last().loops.insert(function.name, listLoops(function, file.path));
     }
     return {};
 }

@@ -59,11 +59,46 @@ QJsonObject imageKernelJson(const ImageKernel& kernel) {
     return object;
 }
 
+QJsonArray loopsJson(const QList<ListedLoop>& loops) {
+    QJsonArray listed;
+    for (const ListedLoop& loop : loops) {
+        QJsonObject mix;
+        for (const MixGroup& group : loop.mix)
+            mix.insert(group.title, group.count);
+        listed.append(QJsonObject{{"file", loop.place ? QJsonValue(loop.place->file) : QJsonValue()},
+                                  {"line", loop.place ? QJsonValue(loop.place->line) : QJsonValue()},
+                                  {"depth", loop.depth},
+                                  {"instructions", loop.instructions},
+                                  {"main", loop.isMain},
+                                  {"mix", mix}});
+    }
+    return listed;
+}
+
+QString loopsText(const QList<ListedLoop>& loops) {
+    constexpr qsizetype kindsShown = 4;
+    QString text = loops.isEmpty() ? "    No loops\n" : "";
+    for (const ListedLoop& loop : loops) {
+        QStringList kinds;
+        for (const MixGroup& group : loop.mix.mid(0, kindsShown))
+            kinds.append(fill("%1 %2", group.title, group.count));
+        text += fill("%1%2%3: %4 (%5%6)\n", QString(2 + (2 * loop.depth), ' '), loop.isMain ? "Main loop" : "Loop",
+                     loop.place ? " at " + shortPlace(loop.place->file, loop.place->line) : QString(),
+                     counted(loop.instructions, "instruction"), kinds.join(", "),
+                     loop.mix.size() > kindsShown ? ", …" : "");
+    }
+    return text;
+}
+
 QJsonObject listedImageJson(const ListedImage& listed) {
     const Image& image = listed.input.image;
     QJsonArray kernels;
-    for (const ImageKernel& kernel : listed.kernels)
-        kernels.append(imageKernelJson(kernel));
+    for (const ImageKernel& kernel : listed.kernels) {
+        QJsonObject described = imageKernelJson(kernel);
+        if (listed.loops.contains(kernel.name))
+            described.insert("loops", loopsJson(listed.loops[kernel.name]));
+        kernels.append(described);
+    }
     QJsonObject object{{"kind", toString(image.kind)},
                        {"target", jsonOrNull(image.target)},
                        {"version", jsonOrNull(image.version)},
@@ -90,6 +125,8 @@ QByteArray listedImageText(const ListedImage& listed) {
         if (const auto& used = kernel.resources)
             text += fill("    %1, %2 of stack, %3 shared\n", counted(used->registers, "register"),
                          byteSize(used->stackBytes), byteSize(used->sharedBytes));
+        if (listed.loops.contains(kernel.name))
+            text += loopsText(listed.loops[kernel.name]);
     }
     return text.toUtf8() + listed.sass.value_or(QByteArray());
 }

@@ -60,6 +60,24 @@ private Q_SLOTS:
         QVERIFY(!module["sass"].toString().contains("second"));
     }
 
+    void listsLoopsWithTheirLines() {
+        const QString path = files_.write("loops.cu", "__global__ void k(float* p, int n) {\n#pragma unroll 1\n"
+                                                      "    for (int i = 0; i < n; ++i)\n#pragma unroll 1\n"
+                                                      "        for (int j = 0; j < n; ++j)\n"
+                                                      "            p[i] += p[n + j];\n}\n");
+        const Reply reply = cliJson({"inspect", path, "--arch", "sm_90", "--loops"});
+        WD_COMPARE_EXIT(reply, 0);
+        const QJsonValue loops = reply["modules"][0]["kernels"][0]["loops"];
+        QCOMPARE(loops.toArray().size(), 2);
+        QCOMPARE(loops[0]["line"], 3);
+        QCOMPARE(loops[0]["depth"], 1);
+        QCOMPARE(loops[1]["line"], 5);
+        QCOMPARE(loops[1]["depth"], 2);
+        QCOMPARE(loops[1]["main"], true);
+        QCOMPARE(loops[1]["mix"]["FP32"], 1);
+        QVERIFY(loops[0]["instructions"].toInt() > loops[1]["instructions"].toInt());
+    }
+
     void refusesWhatHoldsNoDeviceCode() {
         QCOMPARE(cli({"compile", pairPath_, "-o", files_.path("whole.cubin")}).exitCode, 0);
         for (const QString& path : {files_.write("cut.cubin", readFile(files_.path("whole.cubin"))->left(200)),

@@ -1,6 +1,8 @@
+#include "core/inspect/sass/loops.h"
 #include "core/inspect/sass/mix.h"
 #include "core/inspect/sass/pressure.h"
 #include "core/inspect/sass/sass_text.h"
+#include "core/inspect/sass/waits.h"
 #include "tests/fuzz/fuzzer.h"
 
 namespace warpdesk::fuzz {
@@ -12,6 +14,8 @@ void tryInput(const QByteArray& input) {
     std::ignore = renderSass(disassembly);
     for (const SassFunction& function : disassembly.functions) {
         std::ignore = instructionMix(function);
+        std::ignore = loopsOf(function);
+        std::ignore = describeSchedule(static_cast<int>(function.lines.size() / 2), function);
         std::ignore = registerPeak(function);
         std::ignore = peakRegistersByLine(function, function.lines.value(0).origin.value(0).file);
     }

@@ -7,6 +7,7 @@
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/table.h"
 
+#include <QComboBox>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScrollBar>
@@ -39,7 +40,8 @@ QTreeWidgetItem* makeMixRow(const QString& name, int count, int total) {
 } // namespace
 
 MixPanel::MixPanel(Workspace& workspace)
-    : Panel(workspace), table_(makeTable({"Kind", "Count", "Share"})), total_(plainLabel({}, true)) {
+    : Panel(workspace), scope_(new QComboBox), table_(makeTable({"Kind", "Count", "Share"})),
+      total_(plainLabel({}, true)) {
     table_->setRootIsDecorated(true);
     table_->setIndentation(14);
     table_->setItemDelegateForColumn(2, new ShareBars(table_));
@@ -49,7 +51,12 @@ MixPanel::MixPanel(Workspace& workspace)
     alignRight(*table_->headerItem(), 1, 2);
     total_->setMargin(gap);
     setContent(makeStack({table_, total_}, table_));
+    scope_->setEnabled(false);
+    scope_->setAccessibleName("What to count");
+    scope_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    addTool(scope_, 1);
 
+    connect(scope_, &QComboBox::activated, this, &MixPanel::scheduleRefresh);
     connect(table_, &QTreeWidget::itemExpanded, this,
             [this](QTreeWidgetItem* item) { expanded_.insert(item->text(0)); });
     connect(table_, &QTreeWidget::itemCollapsed, this,
@@ -59,10 +66,35 @@ MixPanel::MixPanel(Workspace& workspace)
     connect(&workspace.inspection, &Inspection::disassemblingChanged, this, &MixPanel::scheduleRefresh);
 }
 
+void MixPanel::listLoops(const SassFunction* function) {
+    listed_ = {workspace().inspection.sass(), function};
+    const qsizetype loopsBefore = loops_.size();
+    const int chosen = scope_->currentIndex();
+    loops_ = function != nullptr ? loopsOf(*function) : QList<SassLoop>();
+    scope_->clear();
+    scope_->addItem(loops_.isEmpty() ? "Whole kernel" : fill("Whole kernel, with %1", counted(loops_.size(), "loop")));
+    scope_->setEnabled(!loops_.isEmpty());
+    if (function == nullptr)
+        return;
+    for (const SassLoop& loop : std::as_const(loops_)) {
+        const SassLine& branch = function->lines[loop.backBranch];
+        const auto place = ownLine(*workspace().inspection.sass()->of.build, branch.origin, branch.ptxLine);
+        const char* title = loop.isMain ? "Main loop" : loop.isWait ? "Wait" : "Loop";
+        scope_->addItem(fill("%1%2%3, %4", QString(qsizetype{4} * (loop.depth - 1), ' '), title,
+                             place ? " at " + shortPlace(place->file, place->line) : QString(),
+                             counted(loop.lines.size(), "instruction")));
+    }
+    // The choice outlasts an edit, unless loops came or went.
+    if (std::exchange(listedKernel_, function->name) == function->name && loopsBefore == loops_.size())
+        scope_->setCurrentIndex(chosen);
+}
+
 void MixPanel::refresh() {
     const Inspection& inspection = workspace().inspection;
     const auto& sass = inspection.sass();
     const SassFunction* function = inspection.selectedSass();
+    if (function != listed_.get())
+        listLoops(function);
     showStateOf(function != nullptr ? sass->of : Snapshot());
     if (function == nullptr) {
         showMessage(inspection.isDisassembling() ? "Disassembling…"
@@ -71,12 +103,18 @@ void MixPanel::refresh() {
         return;
     }
     showMessage({});
-    const int total = instructionCount(*function);
-    total_->setText(fill("%1 for %2, counted as written, not as run.", counted(total, "SASS instruction"),
-                         sass->of->assembledFor.value_or(Architecture())));
+    const int chosen = scope_->currentIndex() - 1;
+    const SassFunction code = chosen < 0 ? *function : bodyOf(loops_[chosen], *function);
+    QList<int> spills = sass->spillLines.value(function->name);
+    spills.removeIf(
+        [&](int line) { return chosen >= 0 && !std::ranges::binary_search(loops_.at(chosen).lines, line); });
+    const int total = instructionCount(code);
+    total_->setText(fill("%1 for %2%3, counted as written, not as run.", counted(total, "SASS instruction"),
+                         sass->of->assembledFor.value_or(Architecture()),
+                         spills.isEmpty() ? QString() : fill(", %1 of them for spills", spills.size())));
     const int scroll = table_->verticalScrollBar()->value();
     table_->clear();
-    for (const MixGroup& group : instructionMix(*function)) {
+    for (const MixGroup& group : instructionMix(code)) {
         QTreeWidgetItem* parent = makeMixRow(group.title, group.count, total);
         for (const MixItem& item : group.items) {
             QTreeWidgetItem* row = makeMixRow(item.name, item.count, total);

@@ -1,14 +1,16 @@
 #pragma once
 
+#include "core/inspect/sass/loops.h"
 #include "ui/widgets/panel.h"
 
 #include <QSet>
 
+class QComboBox;
 class QTreeWidget;
 
 namespace warpdesk {
 
-/// The selected kernel's SASS instructions by kind, each kind opening to its opcodes.
+/// The SASS instructions of the selected kernel, or of one of its loops, by kind, each kind opening to its opcodes.
 class MixPanel : public Panel {
     Q_OBJECT
 public:
@@ -18,6 +20,12 @@ protected:
     void refresh() override;
 
 private:
+    void listLoops(const SassFunction* function);
+
+    std::shared_ptr<const SassFunction> listed_; ///< Whose loops these are.
+    QList<SassLoop> loops_;
+    QString listedKernel_;
+    QComboBox* scope_;
     QTreeWidget* table_;
     QLabel* total_;
     QSet<QString> expanded_;

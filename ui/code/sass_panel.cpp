@@ -1,6 +1,7 @@
 #include "ui/code/sass_panel.h"
 
 #include "core/base/demangle.h"
+#include "core/inspect/sass/waits.h"
 #include "ui/code/source_entry.h"
 #include "ui/editor/sass_gauges.h"
 #include "ui/theme/icons.h"
@@ -13,25 +14,35 @@
 namespace warpdesk {
 
 SassPanel::SassPanel(Workspace& workspace)
-    : Panel(workspace), view_(new CodeView(Syntax::Sass)), summary_(clippedLabel({}, true)), peak_(new QToolButton),
-      reallocation_(plainLabel({}, true)) {
+    : Panel(workspace), view_(new CodeView(Syntax::Sass)), summary_(clippedLabel({}, true)), mainLoop_(new QToolButton),
+      peak_(new QToolButton), schedule_(clippedLabel({}, true)), reallocation_(plainLabel({}, true)) {
     view_->setAccessibleName("SASS");
     reallocation_->setMargin(gap);
     reallocation_->setMinimumWidth(1);
-    setContent(makeStack({view_, reallocation_}, view_));
+    schedule_->setObjectName("schedule");
+    schedule_->setMargin(gap);
+    setContent(makeStack({view_, schedule_, reallocation_}, view_));
     peak_->setIcon(icon("peak"));
     peak_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     peak_->setAutoRaise(true);
     peak_->setToolTip("Go to the instruction with the most live registers");
+    mainLoop_->setText("Main loop");
+    mainLoop_->setAutoRaise(true);
+    mainLoop_->setToolTip("Go to the largest of the innermost loops");
     addTool(makeToolTitle("SASS"));
     addTool(summary_, 1);
+    addTool(mainLoop_);
     addTool(peak_);
 
+    connect(mainLoop_, &QToolButton::clicked, this, &SassPanel::goToMainLoop);
     connect(peak_, &QToolButton::clicked, this, &SassPanel::goToPeak);
     connect(view_, &CodeView::contextMenuOpening, this, [this](QMenu& menu) {
         addSourceEntry(menu, this->workspace(), sourceOf(view_->cursorLine()));
+        addAwaitedEntries(menu);
         if (listing_.peakLine > 0)
             menu.addAction("Go to the Register Peak", this, &SassPanel::goToPeak);
+        if (listing_.mainLoopLine > 0)
+            menu.addAction("Go to the Main Loop", this, &SassPanel::goToMainLoop);
     });
     connect(&workspace.inspection, &Inspection::resultsChanged, this, &SassPanel::scheduleRefresh);
     connect(&workspace.inspection, &Inspection::disassemblingChanged, this, &SassPanel::scheduleRefresh);
@@ -43,6 +54,7 @@ SassPanel::SassPanel(Workspace& workspace)
             refill();
     });
     connect(view_, &CodeView::cursorLineChanged, this, &SassPanel::publishFocus);
+    connect(view_, &CodeView::cursorLineChanged, this, &SassPanel::showSchedule);
     view_->followFocus(workspace.inspection, [this] { return linesInFocus(); });
 }
 
@@ -50,6 +62,12 @@ void SassPanel::goToPeak() {
     refreshNow();
     if (listing_.peakLine > 0)
         view_->goToLine(listing_.peakLine);
+}
+
+void SassPanel::goToMainLoop() {
+    refreshNow();
+    if (listing_.mainLoopLine > 0)
+        view_->goToLine(listing_.mainLoopLine);
 }
 
 QString SassPanel::whyEmpty() const {
@@ -80,8 +98,10 @@ QList<const SassFunction*> SassPanel::functionsToShow() const {
 }
 
 void SassPanel::refresh() {
+    showSchedule();
     showMessage(hasFunctions_ ? QString() : whyEmpty());
     showStateOf(hasFunctions_ ? shown_->of : Snapshot());
+    mainLoop_->setEnabled(listing_.mainLoopLine > 0);
     peak_->setEnabled(listing_.peakLine > 0);
     peak_->setText(listing_.peakLine > 0 ? fill("Peak %1", listing_.peakRegisters) : "Peak");
     reallocation_->setText(reallocationNote());
@@ -102,8 +122,8 @@ void SassPanel::fillListing() {
     const QList<const SassFunction*> functions = functionsToShow();
     shown_ = workspace().inspection.sass();
     hasFunctions_ = !functions.isEmpty();
-    view_->setBands(nullptr);
     listing_ = shown_ ? listSass(functions, shown_->spillLines) : SassListing();
+    view_->setBands(nullptr);
     summary_->setText(functions.isEmpty() ? QString()
                                           : fill("%1 for %2", counted(listing_.instructions, "instruction"),
                                                  shown_->of->assembledFor.value_or(Architecture())));
@@ -116,6 +136,25 @@ void SassPanel::fillListing() {
             const auto source = sourceOf(line);
             return source ? std::optional(source->line) : std::nullopt;
         });
+}
+
+void SassPanel::showSchedule() {
+    const SassListing::Row row = listing_.rows.value(view_->cursorLine() - 1);
+    schedule_->setText(row.line ? describeSchedule(row.index, *row.function) : QString());
+    schedule_->setToolTip(plainToolTip(schedule_->text()));
+}
+
+void SassPanel::addAwaitedEntries(QMenu& menu) {
+    constexpr qsizetype mostEntries = 20;
+    const int line = view_->cursorLine();
+    const SassListing::Row row = listing_.rows.value(line - 1);
+    const QList<int> awaited = row.line ? awaitedBy(row.index, *row.function) : QList<int>();
+    if (awaited.isEmpty())
+        return;
+    QMenu* entries = menu.addMenu("Go to What It Waits For");
+    for (const int index : awaited.mid(0, mostEntries))
+        entries->addAction(plainTitle(row.function->lines[index].text), this,
+                           [this, target = line - row.index + index] { view_->goToLine(target); });
 }
 
 std::optional<SourceLine> SassPanel::sourceOf(int line) const {

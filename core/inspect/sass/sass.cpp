@@ -48,7 +48,7 @@ Result<Disassembly> disassemble(const QByteArray& cubin, const QString& only, co
     const ScratchFolder scratch = WD_TRY(ScratchFolder::create());
     WD_TRY(scratch.write("input.cubin", cubin));
 
-    const Command forLines{nvdisasm, QStringList{"-gi", "-gp"} + common, scratch.path()};
+    const Command forLines{nvdisasm, QStringList{"-gi", "-gp", "-hex"} + common, scratch.path()};
     const Command forLiveness{nvdisasm, QStringList{"-plr", "-lrm", "count"} + common, scratch.path()};
     auto pending = std::async(std::launch::async, [&] { return run(forLiveness, limits); });
     const Result<ProcessResult> lines = run(forLines, limits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/inspect/sass/schedule.h"
 #include "core/os/process.h"
 #include "core/ptx/source_map.h"
 
@@ -14,6 +15,7 @@ struct SassLine {
     QList<SourceLine> origin; ///< The line itself, then each call that it was inlined into.
     int ptxLine = 0;          ///< 0 where unknown.
     std::optional<int> liveRegisters;
+    std::optional<Schedule> schedule;
 
     /// "FFMA.FTZ": without the guard and the operands.
     [[nodiscard]] QString opcode() const;

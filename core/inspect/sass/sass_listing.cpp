@@ -1,6 +1,7 @@
 #include "core/inspect/sass/sass_listing.h"
 
 #include "core/base/demangle.h"
+#include "core/inspect/sass/loops.h"
 #include "core/inspect/sass/mix.h"
 #include "core/inspect/sass/pressure.h"
 
@@ -14,6 +15,7 @@ const SassLine* SassListing::at(int line) const {
 
 SassListing listSass(const QList<const SassFunction*>& functions, const QHash<QString, QList<int>>& spillLines) {
     SassListing listing;
+    qsizetype largestLoop = 0;
     for (const SassFunction* function : functions) {
         constexpr qsizetype longestName = 56;
         const QString name = plainName(function->name);
@@ -26,11 +28,17 @@ SassListing listSass(const QList<const SassFunction*>& functions, const QHash<QS
             listing.peakRegisters = *function->lines[*peak].liveRegisters;
             listing.peakLine = static_cast<int>(listing.rows.size()) + *peak + 1;
         }
+        for (const SassLoop& loop : loopsOf(*function))
+            if (loop.isMain && loop.lines.size() > largestLoop) {
+                largestLoop = loop.lines.size();
+                listing.mainLoopLine = static_cast<int>(listing.rows.size()) + loop.head + 1;
+            }
         const QList<int> spills = spillLines.value(function->name);
         for (int index = 0; const SassLine& line : function->lines) {
             const bool isLabel = line.kind == SassLine::Kind::Label;
             listing.text += (isLabel ? line.text + ":\n" : ' ' + line.text + '\n').toUtf8();
-            listing.rows.append({line, std::ranges::binary_search(spills, index++)});
+            listing.rows.append({line, std::ranges::binary_search(spills, index), function, index});
+            ++index;
         }
         listing.instructions += instructionCount(*function);
     }

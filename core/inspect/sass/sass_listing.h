@@ -9,6 +9,8 @@ struct SassListing {
     struct Row {
         std::optional<SassLine> line; ///< Nothing for a heading.
         bool isSpill = false;
+        const SassFunction* function = nullptr; ///< Valid as long as the functions that were listed.
+        int index = 0;                          ///< Into its lines.
     };
 
     QByteArray text;
@@ -16,7 +18,8 @@ struct SassListing {
     QMap<int, QString> wholeNames; ///< By line, a name that is shortened there.
     int instructions = 0;
     int peakRegisters = 0;
-    int peakLine = 0; ///< From 1; 0 where liveness is unknown.
+    int peakLine = 0;     ///< From 1; 0 where liveness is unknown.
+    int mainLoopLine = 0; ///< Where the largest of the functions' main loops starts; 0 where there is none.
 
     /// Null for a heading, or past the end. Lines count from 1.
     [[nodiscard]] const SassLine* at(int line) const;

@@ -44,6 +44,15 @@ QHash<QString, QHash<int, int>> parseLiveness(const QByteArray& listing) {
     return counts;
 }
 
+/// An instruction of 128 bits has its upper half on the next line. Older GPUs have a word of another form there, but
+/// only after an instruction that lies at an odd multiple of 8.
+void takeUpperHalf(const QByteArray& line, QList<SassLine>& lines) {
+    constexpr int instructionBytes = 16;
+    if (!lines.isEmpty() && lines.last().kind == SassLine::Kind::Instruction &&
+        lines.last().address % instructionBytes == 0)
+        lines.last().schedule = Schedule::decode(line.split(' ').value(1).toULongLong(nullptr, 16));
+}
+
 /// A function ends with a branch to itself, no-ops up to the alignment, and a label for its size.
 void dropPadding(QList<SassLine>& lines) {
     while (!lines.isEmpty() && (lines.last().kind == SassLine::Kind::Label || lines.last().text == "NOP"))
@@ -107,8 +116,10 @@ Disassembly parseDisassembly(const QByteArray& listing, const QByteArray& livene
         QList<SassLine>& lines = disassembly.functions.last().lines;
         if (line.startsWith("//## File")) {
             place.read(line);
+        } else if (line.startsWith("/* 0x")) {
+            takeUpperHalf(line, lines);
         } else if (const auto address = addressOf(line)) {
-            QByteArray text = line.mid(line.indexOf("*/") + 2);
+            QByteArray text = line.left(line.indexOf("/* 0x")).mid(line.indexOf("*/") + 2).trimmed();
             if (text.endsWith(';'))
                 text.chop(1);
             for (auto label = lines.rbegin(); label != lines.rend() && label->kind == SassLine::Kind::Label; ++label)

@@ -4,7 +4,7 @@
 
 namespace warpdesk {
 
-/// Reads what `nvdisasm -c -gi -gp` printed, and joins to it what `nvdisasm -c -plr -lrm count` did, if anything.
+/// Reads what `nvdisasm -c -gi -gp -hex` printed, and joins to it what `nvdisasm -c -plr -lrm count` did, if anything.
 /// The padding after each function's end is left out.
 [[nodiscard]] Disassembly parseDisassembly(const QByteArray& listing, const QByteArray& liveness = {});
 

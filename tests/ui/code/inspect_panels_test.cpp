@@ -1,4 +1,5 @@
 #include "core/os/files.h"
+#include "tests/support/builds.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/code/binary_view.h"
 #include "ui/code/diff_panel.h"
@@ -144,6 +145,38 @@ private Q_SLOTS:
         QTRY_VERIFY(has("LDS 128-bit"));
         mix->topLevelItem(0)->setExpanded(true);
         photograph(fixture, "mix");
+    }
+
+    void aLoopHasItsOwnMix() {
+        if (lacksBinaryTools())
+            QSKIP("There is no nvdisasm, so there are no loops.");
+        WindowFixture fixture;
+        QVERIFY(fixture.open(fixture.files.write("k.cu", "__global__ void k(float* p, int n) {\n    float sum = 0;\n"
+                                                         "#pragma unroll 1\n    for (int i = 0; i < n; ++i)\n"
+                                                         "        sum += p[i] * 3;\n    *p = sum;\n}\n")));
+        const MixPanel& panel = fixture.panel<MixPanel>();
+        auto* scope = panel.findChild<QComboBox*>();
+        const auto has = [&](const char* row) {
+            return !panel.findChild<QTreeWidget*>()->findItems(row, Qt::MatchRecursive).isEmpty();
+        };
+        QTRY_COMPARE(scope->count(), 2);
+        QVERIFY(has("STG 32-bit"));
+        QTest::keyClick(scope, Qt::Key_Down);
+        WD_VERIFY_CONTAINS(scope->currentText(), "Main loop at k.cu:4");
+        QTRY_VERIFY(has("LDG 32-bit") && !has("STG 32-bit"));
+        fixture.retype("* 3", "* 5");
+        QVERIFY(fixture.waitUntilIdle());
+        QCOMPARE(scope->currentIndex(), 1);
+        photograph(fixture, "loop-mix");
+
+        SassPanel& sass = fixture.panel<SassPanel>();
+        sass.goToMainLoop();
+        const QString listing = toString(sass.view().content());
+        const QString label = listing.split('\n').value(sass.view().cursorLine() - 2).chopped(1);
+        WD_VERIFY_CONTAINS(listing, "BRA `(" + label + ')');
+        sass.view().goToLine(static_cast<int>(listing.left(listing.indexOf("FFMA")).count('\n')) + 1);
+        WD_VERIFY_CONTAINS(sass.findChild<QLabel*>("schedule")->text(), "Waits for LDG");
+        photograph(fixture, "loop-sass");
     }
 
     void aRenameGivesAnEmptyDiffAndAnEditDoesNot() {
