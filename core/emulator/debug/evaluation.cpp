@@ -100,7 +100,7 @@ private:
     }
     [[nodiscard]] Value truth(bool isTrue) const { return {types_.boolean(), {}, bytesOfBits(isTrue ? 1 : 0, 1)}; }
 
-    [[nodiscard]] Result<Value> literal(QString text) const {
+    [[nodiscard]] Result<Value> literal(const QString& text) const {
         static const QRegularExpression suffix("[uUlL]+$");
         bool isNumber = false;
         if (const quint64 whole = QString(text).remove(suffix).toULongLong(&isNumber, 0); isNumber)

@@ -23,9 +23,9 @@ bool isWordToken(const QString& token) {
 }
 
 // NOLINTBEGIN(misc-no-recursion)
-class ExpressionParser {
+class WatchParser {
 public:
-    explicit ExpressionParser(const QString& text) : text_(text) {
+    explicit WatchParser(const QString& text) : text_(text) {
         static const QRegularExpression token(R"((?:\d|\.\d)(?:[eE][-+]\d|[\w.])*|[\w$]+|->|<<|>>|[<>=!]=|&&|\|\||\S)",
                                               QRegularExpression::UseUnicodePropertiesOption);
         for (const QRegularExpressionMatch& match : token.globalMatch(text))
@@ -128,7 +128,7 @@ private:
 } // namespace
 
 Result<Expression> Expression::parse(const QString& text) {
-    return ExpressionParser(text).parseAll();
+    return WatchParser(text).parseAll();
 }
 
 std::vector<const Expression*> Expression::conjuncts() const {

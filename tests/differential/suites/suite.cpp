@@ -69,7 +69,7 @@ void addBuffer(Case& tested, QChar role, const QString& kind, int count, std::op
     parameters.append({role + kind,
                        role == '&' ? QByteArray(count * bytesOf(kind), 0)
                                    : randomValues(kind, count, static_cast<int>(parameters.size())),
-                       true, pointer});
+                       true, std::move(pointer)});
 }
 
 /// The tensor is as in "$whole_f16[8,64]".

@@ -9,6 +9,8 @@
 #include "ui/widgets/finding_row.h"
 #include "ui/workspace/debugging.h"
 
+#include <QInputDialog>
+
 namespace warpdesk::test {
 namespace {
 
