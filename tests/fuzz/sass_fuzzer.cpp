@@ -10,7 +10,7 @@ namespace warpdesk::fuzz {
 /// The input is nvdisasm's two listings, with a form feed between them. Without one, it serves as both.
 void tryInput(const QByteArray& input) {
     const qsizetype divide = input.indexOf('\f');
-    const Disassembly disassembly = parseDisassembly(input.left(divide), input.mid(divide + 1));
+    const Disassembly disassembly = parseDisassembly(divide < 0 ? input : input.first(divide), input.mid(divide + 1));
     std::ignore = renderSass(disassembly);
     for (const SassFunction& function : disassembly.functions) {
         std::ignore = instructionMix(function);

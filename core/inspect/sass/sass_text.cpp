@@ -119,7 +119,9 @@ Disassembly parseDisassembly(const QByteArray& listing, const QByteArray& livene
         } else if (line.startsWith("/* 0x")) {
             takeUpperHalf(line, lines);
         } else if (const auto address = addressOf(line)) {
-            QByteArray text = line.left(line.indexOf("/* 0x")).mid(line.indexOf("*/") + 2).trimmed();
+            QByteArray text = line.mid(line.indexOf("*/") + 2);
+            if (const qsizetype encoding = text.indexOf("/* 0x"); encoding >= 0)
+                text = text.first(encoding).trimmed();
             if (text.endsWith(';'))
                 text.chop(1);
             for (auto label = lines.rbegin(); label != lines.rend() && label->kind == SassLine::Kind::Label; ++label)
