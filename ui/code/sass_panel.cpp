@@ -22,6 +22,7 @@ SassPanel::SassPanel(Workspace& workspace)
     schedule_->setObjectName("schedule");
     schedule_->setMargin(gap);
     setContent(makeStack({view_, schedule_, reallocation_}, view_));
+    peak_->setObjectName("peak");
     peak_->setIcon(icon("peak"));
     peak_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     peak_->setAutoRaise(true);

@@ -16,10 +16,10 @@ std::optional<Transfer> transferOf(const SassLine& line) {
     static const QRegularExpression localLabel(R"(\.L_\w+)");
     static const QRegularExpression condition(R"([@ !]U?P\d\b|\.DIV\b|\.CONV\b)");
     const QString name = line.opcode().section('.', 0, 0);
-    // The assembler leaves some long loops by a call to a local label, which never returns.
+    // A call to a local label is either a subroutine without a name, or the way out of a long loop.
     if (!leaving.contains(name) && !(name == "CALL" && line.text.contains("`(.L_")))
         return std::nullopt;
-    Transfer transfer{.fallsThrough = line.text.contains(condition)};
+    Transfer transfer{.fallsThrough = name == "CALL" || line.text.contains(condition)};
     for (const auto& label : localLabel.globalMatch(line.text))
         transfer.labels.append(label.captured());
     return transfer;

@@ -13,7 +13,7 @@ struct FlowBlock {
     bool isEntry = false; ///< The function or a subroutine inside it starts here.
 };
 
-/// The basic blocks, in the order of their addresses. A call leads to the next instruction, not into its subroutine.
+/// The basic blocks, in the order of their addresses. A call by name leads only to the next instruction.
 [[nodiscard]] QList<FlowBlock> flowGraphOf(const SassFunction& function);
 
 } // namespace warpdesk

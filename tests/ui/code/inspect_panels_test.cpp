@@ -97,7 +97,7 @@ private Q_SLOTS:
         const auto& figures = fixture.panel<KernelPanel>();
         const auto& sass = fixture.panel<SassPanel>();
         QCOMPARE(figures.figure("Registers"), "168");
-        QVERIFY(sass.findChild<QToolButton*>()->text().section(' ', 1).toInt() > 200);
+        QVERIFY(sass.findChild<QToolButton*>("peak")->text().section(' ', 1).toInt() > 200);
         QCOMPARE(figures.figure("After setmaxnreg"), "40 or 232");
         QVERIFY2(visibleLabels(sass).contains("starts with 168 registers, and setmaxnreg changes that to 40 or 232"),
                  qPrintable(visibleLabels(sass)));

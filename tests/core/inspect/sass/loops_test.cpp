@@ -22,7 +22,7 @@ struct DrawnGraph {
     explicit DrawnGraph(const QString& dot) {
         static const QRegularExpression node("(?m)^\"([^\"]+)\"\n\\[label=(.*)");
         static const QRegularExpression edge("(?m)^\"([^\"]+)\":\\S+ -> \"([^\"]+)\"");
-        static const QRegularExpression entry("subgraph \"cluster_([^\"]+)\"");
+        static const QRegularExpression entry("subgraph .*\n.*\n\"([^\"]+)\"");
         for (const auto& match : node.globalMatch(dot))
             instructions.insert(match.captured(1), match.captured(2).count(";\\l"));
         for (const auto& match : edge.globalMatch(dot)) {
@@ -121,6 +121,12 @@ private Q_SLOTS:
         QCOMPARE(shapeOfLoops({".L_x_0:", "@P0 CALL.REL.NOINC `(.L_x_1)", "BRA `(.L_x_0)", ".L_x_1:", "NOP",
                                "@P0 BRA `(.L_x_1)", "@P1 BRA `(.L_x_0)", "EXIT"}),
                  "1:5, 2:2 main");
+    }
+
+    void aCallToALocalLabelMayReturn() {
+        QCOMPARE(shapeOfLoops({".L_x_0:", "CALL.REL.NOINC `(.L_x_1)", "@P0 BRA `(.L_x_0)", "EXIT",
+                               ".L_x_1:", "RET.REL.NODEC R2 `(k)"}),
+                 "1:2 main");
     }
 
     void aUseWaitsForItsLoad() {
