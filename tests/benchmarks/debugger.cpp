@@ -1,11 +1,10 @@
 // The debugger on -G builds of a 512 x 512 product: the way to a breakpoint in the last block, a step back, and memory.
-#include "tests/benchmarks/timing.h"
+#include "tests/benchmarks/cost.h"
 #include "tests/core/emulator/debugged.h"
 
 #include <QCoreApplication>
 
 #include <cstdio>
-#include <ctime>
 
 namespace warpdesk::test {
 namespace {
@@ -14,20 +13,6 @@ constexpr int size = 512;
 constexpr double breakpointTarget = 1.5;
 constexpr double stepTargetSeconds = 0.1;
 constexpr double memoryTargetBytes = 320 << 20;
-
-struct Spent {
-    double processor = 0;
-    double wall = 0;
-};
-
-template <typename Work>
-Spent spentOn(const Work& work) {
-    QElapsedTimer clock;
-    clock.start();
-    const std::clock_t start = std::clock();
-    work();
-    return {static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, secondsOf(clock)};
-}
 
 bool meetsTargets(const char* kernel, const char* lastStatement) {
     const QString path = sourcePath("tests/data/emulator/matrix_product.cu");
@@ -44,19 +29,19 @@ bool meetsTargets(const char* kernel, const char* lastStatement) {
                             0,
                             {bufferOf("c", ones), bufferOf("a", ones), bufferOf("b", ones), scalarOf(size)}};
     launch.checks = Checks::Bounds;
-    const Spent plain = spentOn([&] { std::ignore = runKernel(module, launch); });
+    const Cost plain = costOf([&] { std::ignore = runKernel(module, launch); });
     std::optional<Debugged> run;
-    const Spent debugged = spentOn([&] {
+    const Cost debugged = costOf([&] {
         run.emplace(module, launch, path)
             .move(
                 {.motion = Motion::Continue, .breakpoints = {{{path, line}, "blockIdx.x == 31 && blockIdx.y == 31"}}});
     });
     if (run->stop.place.block != launch.grid.volume() - 1 || run->line() != line)
         qFatal("The debugger did not stop at the breakpoint.");
-    QList<double> steps = tabulate(40, [&](int) { return spentOn([&] { run->move({Motion::Over, true}); }).wall; });
+    QList<double> steps = tabulate(40, [&](int) { return costOf([&] { run->move({Motion::Over, true}); }).wall; });
     // A jump far back finds few checkpoints.
     run->goToVisit(100, 200, line);
-    steps += tabulate(40, [&](int) { return spentOn([&] { run->move({Motion::Over, true}); }).wall; });
+    steps += tabulate(40, [&](int) { return costOf([&] { run->move({Motion::Over, true}); }).wall; });
     const double ratio = debugged.processor / plain.processor;
     std::printf("%-14s plain run %.2f s of processor time (%.2f s wall); to the breakpoint %.2fx (%.2f s wall); a step "
                 "back %.0f ms, at most %.0f\n",
@@ -76,7 +61,7 @@ bool staysWithinMemory(int passes) {
             .toUtf8();
     Debugged run(kernelAround(body),
                  {.kernel = "k", .block = {1024}, .parameters = {bufferOf("out", QList<int>(2 << 20))}});
-    const Spent spent = spentOn([&] { run.move({Motion::Continue}); });
+    const Cost spent = costOf([&] { run.move({Motion::Continue}); });
     const double held = residentBytes("VmHWM") - before;
     std::printf("A run of %.1f s that keeps rewriting 8 MiB: %.0f MiB at most\n", spent.wall, held / (1 << 20));
     return run.stop.isAtEnd && held < memoryTargetBytes;

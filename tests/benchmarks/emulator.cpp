@@ -1,6 +1,6 @@
 // Matrix products on the emulator, against a plain loop and Oclgrind; then the emulator on larger work and grids.
 // With the argument "products", only the comparison with the plain loop.
-#include "tests/benchmarks/timing.h"
+#include "tests/benchmarks/cost.h"
 #include "tests/core/emulator/emulated.h"
 
 #include <QCoreApplication>
@@ -8,8 +8,6 @@
 #include <QStandardPaths>
 
 #include <cstdio>
-
-#include <sys/resource.h>
 
 namespace warpdesk::test {
 namespace {
@@ -22,30 +20,6 @@ constexpr double allChecksTarget = 15;
 /// The time per product of two elements may grow by this much over 64 times the work, as the caches fill.
 constexpr double growthTarget = 1.5;
 constexpr double memoryTargetBytes = 1 << 20;
-
-/// Seconds on the clock, and of processor time over all threads and children, which other load disturbs less.
-struct Cost {
-    double wall = 0;
-    double processor = 0;
-};
-
-double processorSeconds() {
-    double seconds = 0;
-    for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-        rusage usage{};
-        getrusage(who, &usage);
-        for (const timeval& time : {usage.ru_utime, usage.ru_stime})
-            seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-    }
-    return seconds;
-}
-
-template <typename Work>
-Cost costOf(const Work& work) {
-    const double before = processorSeconds();
-    const double wall = secondsTakenBy(work);
-    return {wall, processorSeconds() - before};
-}
 
 // One matrix holds ones and the other twos, so that each element of the product is twice the size.
 QList<float> filledMatrix(int size, float value) {

@@ -1,13 +1,12 @@
 // The Hopper example's product of 512 x 512 matrices on the emulator, against a plain C++ loop with bounds checks.
 #include "core/launch/signature/tensor_map_text.h"
-#include "tests/benchmarks/timing.h"
+#include "tests/benchmarks/cost.h"
 #include "tests/core/emulator/emulated.h"
 
 #include <QCoreApplication>
 #include <QFloat16>
 
 #include <cstdio>
-#include <ctime>
 
 namespace warpdesk::test {
 namespace {
@@ -17,13 +16,6 @@ constexpr double boundsTarget = 3;
 constexpr double allTarget = 8;
 
 /// Over all threads.
-template <typename Work>
-double processorSecondsOf(const Work& work) {
-    const std::clock_t start = std::clock();
-    work();
-    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
 [[gnu::noinline]] void multiplyPlainly(const std::vector<float>& a, const std::vector<float>& b,
                                        std::vector<float>& c) {
     for (std::size_t row = 0; row < size; ++row) {
@@ -60,11 +52,11 @@ bool meetsTargets() {
     QList<double> plain;
     QMap<Checks, QList<double>> emulated;
     for (int round = 0; round < 7; ++round) {
-        plain.append(processorSecondsOf([&] { multiplyPlainly(factor, factor, product); }));
+        plain.append(costOf([&] { multiplyPlainly(factor, factor, product); }).processor);
         for (const Checks checks : {Checks::Bounds, Checks::All}) {
             launch.checks = checks;
             emulator::Outcome outcome;
-            emulated[checks].append(processorSecondsOf([&] { outcome = runKernel(*build.module, launch); }));
+            emulated[checks].append(costOf([&] { outcome = runKernel(*build.module, launch); }).processor);
             if (!outcome.findings.isEmpty() || !std::ranges::equal(elementsOf<float>(outcome.buffers[3]), product))
                 qFatal("The product is wrong. %s", describe(outcome.findings).constData());
         }

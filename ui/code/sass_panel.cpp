@@ -123,8 +123,8 @@ void SassPanel::fillListing() {
     const QList<const SassFunction*> functions = functionsToShow();
     shown_ = workspace().inspection.sass();
     hasFunctions_ = !functions.isEmpty();
-    listing_ = shown_ ? listSass(functions, shown_->spillLines) : SassListing();
     view_->setBands(nullptr);
+    listing_ = shown_ ? listSass(functions, shown_->spillLines) : SassListing();
     summary_->setText(functions.isEmpty() ? QString()
                                           : fill("%1 for %2", counted(listing_.instructions, "instruction"),
                                                  shown_->of->assembledFor.value_or(Architecture())));

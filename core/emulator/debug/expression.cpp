@@ -2,6 +2,8 @@
 
 #include "core/base/format.h"
 
+#include "core/base/c_operators.h"
+
 #include <QRegularExpression>
 
 namespace warpdesk::emulator {
@@ -9,14 +11,6 @@ namespace {
 
 /// It bounds the depth of each recursion over an expression too.
 constexpr qsizetype mostExpressionTokens = 400;
-
-int precedenceOf(const QString& token) {
-    static const QList<QStringList> levels{
-        {"||"},       {"&&"},     {"|"},          {"^"}, {"&"}, {"==", "!="}, {"<", "<=", ">", ">="},
-        {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}};
-    const auto found = std::ranges::find_if(levels, [&](const QStringList& level) { return level.contains(token); });
-    return found == levels.end() ? 0 : static_cast<int>(found - levels.begin()) + 1;
-}
 
 bool isWordToken(const QString& token) {
     return !token.isEmpty() && (token.front().isLetter() || token.front() == '_' || token.front() == '$');
@@ -75,9 +69,9 @@ private:
 
     Result<Expression> parseBinary(int lowest) {
         Expression left = WD_TRY(parseUnary());
-        while (precedenceOf(tokens_.value(0)) >= lowest) {
+        while (bindingOf(tokens_.value(0)) >= lowest) {
             const QString sign = tokens_.takeFirst();
-            const Expression right = WD_TRY(parseBinary(precedenceOf(sign) + 1));
+            const Expression right = WD_TRY(parseBinary(bindingOf(sign) + 1));
             left = {Binary, sign, {left, right}};
         }
         return left;

@@ -1,30 +1,14 @@
 #include "core/launch/spec/expression.h"
 
+#include "core/base/c_operators.h"
 #include "core/base/demangle.h"
 
 #include <QRegularExpression>
 
-#include <array>
 #include <limits>
 
 namespace warpdesk {
 namespace {
-
-/// How tightly a binary operator binds; 0 for any other token.
-int bindingOf(const QString& token) {
-    static const std::array<QStringList, 10> levels{{{"||"},
-                                                     {"&&"},
-                                                     {"|"},
-                                                     {"^"},
-                                                     {"&"},
-                                                     {"==", "!="},
-                                                     {"<", "<=", ">", ">="},
-                                                     {"<<", ">>"},
-                                                     {"+", "-"},
-                                                     {"*", "/", "%"}}};
-    const auto level = std::ranges::find_if(levels, [&](const QStringList& one) { return one.contains(token); });
-    return level == levels.end() ? 0 : static_cast<int>(level - levels.begin()) + 1;
-}
 
 bool dividesBy(const QString& operation) {
     return operation == "/" || operation == "%" || operation == "cdiv";
