@@ -73,7 +73,9 @@ DebugPanel::DebugPanel(Workspace& workspace)
             debugging_.changeView([&](DebugView& view) { view.watches.append(text); });
         watch_->clear();
     });
-    connect(&debugging_, &Debugging::stopChanged, this, addPart([this] { table_->fill(); }));
+    const auto refill = addPart([this] { table_->fill(); });
+    connect(&debugging_, &Debugging::stopChanged, this, refill);
+    connect(this, &Panel::themeChanged, this, refill);
     connect(&debugging_, &Debugging::wanted, this, &Panel::reveal);
     const auto enable = [this, &workspace] {
         proceed_->setEnabled(workspace.builder.subject() != nullptr || debugging_.isActive());

@@ -45,7 +45,9 @@ TracePanel::TracePanel(Workspace& workspace)
             history != nullptr && numberOfRow(row) < history->reply.writes.size())
             debugging.goTo(history->reply.writes[numberOfRow(row)].place);
     });
-    connect(&debugging, &Debugging::stopChanged, this, addPart([this] { fillAccesses(); }));
+    const auto refillAccesses = addPart([this] { fillAccesses(); });
+    connect(&debugging, &Debugging::stopChanged, this, refillAccesses);
+    connect(this, &Panel::themeChanged, this, refillAccesses);
     const auto refillWrites = addPart([this] { fillWrites(); });
     for (const auto signal : {&Debugging::historyChanged, &Debugging::stopChanged})
         connect(&debugging, signal, this, refillWrites);

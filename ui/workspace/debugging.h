@@ -41,7 +41,6 @@ public:
 
     [[nodiscard]] const DebugView& view() const { return view_; }
     void changeView(const std::function<void(DebugView&)>& change);
-    [[nodiscard]] bool stepsWholeBlock() const { return stepsWholeBlock_; }
     void setStepsWholeBlock(bool isOn) { stepsWholeBlock_ = isOn; }
 
     [[nodiscard]] const QList<Breakpoint>& breakpoints() const { return breakpoints_; }

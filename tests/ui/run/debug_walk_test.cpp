@@ -6,6 +6,7 @@
 #include "ui/debug/threads_panel.h"
 #include "ui/run/buffer/buffer_panel.h"
 #include "ui/run/run_panel.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/finding_row.h"
 #include "ui/workspace/debugging.h"
 
@@ -107,6 +108,12 @@ private Q_SLOTS:
         QCOMPARE(ui.editor().stopLine(), ui.lineOf("bs[y][x] ="));
         QCOMPARE(ui.accesses(), QStringList({"reads b[1][63]", "writes bs[15][1]"}));
         ui.screenshot("debug-cause");
+
+        for (const bool dark : {true, false}) {
+            applyTheme(dark);
+            QTRY_COMPARE(ui.named<QTableWidget>("Variables").item(0, 0)->foreground().color(), theme().text);
+            ui.screenshot(dark ? "debug-dark" : "debug-light");
+        }
 
         ui.retype("b[col * n + k0 + y]", "b[(k0 + y) * n + col]");
         QVERIFY(ui.waitUntilIdle());
