@@ -11,7 +11,7 @@ foreach(name IN ITEMS dw elf iberty lz4 zstd)
   list(APPEND system_libraries ${WARPDESK_LIBRARY_${name}})
 endforeach()
 warpdesk_sources(sources base os serial worker arch toolchain device project compile machine build options examine doctor run
-                 sweep debug project_file report language capture program)
+                 counters advice sweep debug project_file report language capture program)
 # These go through large texts and buffers byte by byte.
 warpdesk_sources(hot_sources ptx compile/preview inspect launch)
 list(APPEND hot_sources ${CMAKE_CURRENT_SOURCE_DIR}/compile/source/cpp_tokens.cpp)

@@ -55,7 +55,7 @@ warpdesk_tests(core-tests FOLDERS core/base core/os core/worker core/arch core/p
 warpdesk_tests(inspect-tests FOLDERS core/inspect)
 warpdesk_tests(device-tests FOLDERS core/device core/doctor ON_REQUEST stub)
 warpdesk_tests(launch-tests FOLDERS core/launch)
-warpdesk_tests(run-tests FOLDERS core/run core/sweep)
+warpdesk_tests(run-tests FOLDERS core/run core/sweep core/advice core/counters)
 warpdesk_tests(program-tests FOLDERS core/program)
 warpdesk_tests(emulator-tests FOLDERS core/emulator LIBRARIES warpdesk-emulator)
 warpdesk_tests(differential-tests FOLDERS differential LIBRARIES warpdesk-emulator warpdesk-differential)

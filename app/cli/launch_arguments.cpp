@@ -92,7 +92,7 @@ Result<LaunchInput> loadLaunch(const LaunchArguments& arguments, Machine& machin
     LaunchInput loaded{WD_TRY(readProjects(arguments))};
     Input& input = loaded.inputs.files.first();
     LaunchSpec& launch = loaded.launch = WD_TRY(storedLaunchOf(input));
-    loaded.storedAxes = input.plans.sweeps.value(launch.kernel);
+    loaded.storedSweep = input.plans.sweeps.value(launch.kernel);
     if (const QString path = isCapturePath(input.path) ? input.path : arguments.launch.capture; !path.isEmpty())
         launch = launchOfCapture(path, WD_TRY(readCapture(path)));
     makeWayForLaunchFlags(arguments.launch, launch);

@@ -21,7 +21,7 @@ struct LaunchArguments : FileArguments {
 struct LaunchInput {
     Inputs inputs;
     LaunchSpec launch;
-    QList<SweepAxis> storedAxes; ///< The project's, for that launch.
+    SweepPlan storedSweep; ///< The project's, for that launch.
 
     [[nodiscard]] QStringList protectedPaths() const {
         return inputs.protectedPaths() + launch.expected.values() + QStringList{launch.capture};

@@ -3,7 +3,10 @@
 #include "app/cli/output_files.h"
 #include "app/cli/run_text.h"
 #include "core/launch/data/npy.h"
+#include "core/os/files.h"
 #include "core/report/run_reports.h"
+#include "core/report/tuning_reports.h"
+#include "core/run/counted_run.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -17,6 +20,9 @@ struct RunArguments : LaunchArguments {
     QList<std::pair<QString, QString>> saves; ///< An argument and a path.
     bool isTimed = true;
     bool wantsProfile = false;
+    bool wantsCounters = false;
+    bool wantsAdvice = false;
+    QString report;
 };
 
 QList<FlagGroup> runFlags(RunArguments& arguments) {
@@ -27,7 +33,11 @@ QList<FlagGroup> runFlags(RunArguments& arguments) {
     const QList<Flag> own{
         {"--save", "N=FILE.npy", "Write argument N as the kernel left it; repeatable", addSave},
         switchFlag("--no-timing", "Run the kernel once", arguments.isTimed, false),
-        switchFlag("--profile", "Print the emulator's counters for each line", arguments.wantsProfile)};
+        switchFlag("--profile", "Print the emulator's counts for each line, and its wasteful accesses",
+                   arguments.wantsProfile),
+        switchFlag("--counters", "Read the GPU's counters with Nsight Compute", arguments.wantsCounters),
+        {"--report", "FILE.ncu-rep", "The same, and keep its report", store(arguments.report, readText)},
+        switchFlag("--advice", "Name the three things that are most worth trying", arguments.wantsAdvice)};
     return arguments.withLaunchFlags(own) << remoteFlagGroup(arguments.remotes);
 }
 
@@ -67,6 +77,40 @@ void takeRun(const Run& run, bool namesDevice, const RunArguments& arguments, Ou
         outcome.text += profileText(run);
 }
 
+void takeCounters(const Run& run, const RunArguments& arguments, Outcome& outcome) {
+    const QList<HardwareCounters> counters =
+        run.counters() != nullptr ? QList{*run.counters()} : QList<HardwareCounters>();
+    outcome.fields.insert("counters", countersJson(counters));
+    outcome.text += countersText(counters);
+    if (!run.countedLaunch)
+        return;
+    if (!*run.countedLaunch) {
+        Error error = run.countedLaunch->error();
+        error.remedy =
+            (error.remedy + " The emulator estimates sectors and bank conflicts: --device emulator --profile.")
+                .trimmed();
+        outcome.fail(error);
+    } else if (!arguments.report.isEmpty()) {
+        if (const Result<> written = writeFile(arguments.report, (*run.countedLaunch)->report); !written)
+            outcome.fail(written.error());
+    }
+}
+
+/// For a run that was launched.
+void explainSpeed(const Run& run, const RunArguments& arguments, const BuildContext& context, Outcome& outcome) {
+    const Disassembly code = sassOfRun(run, context, outcome.log);
+    const SassFunction* sass = code.find(run.symbol);
+    if (arguments.wantsProfile) {
+        outcome.fields.insert("accesses", accessesJson(run.profile, sass));
+        outcome.text += accessesText(run.profile, sass);
+    }
+    if (arguments.wantsAdvice) {
+        const QList<Advice> advice = adviceAfter(run, sass);
+        outcome.fields.insert("advice", adviceJson(advice));
+        outcome.text += adviceText(advice);
+    }
+}
+
 void compareRuns(const QList<Run>& runs, Outcome& outcome) {
     const Run* reference = timingReference(runs);
     QJsonArray reports;
@@ -91,8 +135,11 @@ Result<> executeRun(const RunArguments& arguments, Machine& machine, Outcome& ou
     for (const auto& [number, path] : arguments.saves)
         savePaths.append(path);
     WD_TRY(checkResultPaths(savePaths, "--save", input.protectedPaths()));
+    if (!arguments.report.isEmpty())
+        WD_TRY(checkResultPaths({arguments.report}, "--report", input.protectedPaths()));
     RunRequest request = WD_TRY(runRequestOf(input, arguments.device, machine));
     request.isTimed = arguments.isTimed;
+    request.wantsCounters = arguments.wantsCounters || !arguments.report.isEmpty();
     for (const auto& [number, path] : arguments.saves)
         request.wantedBuffers.append(number);
     const QList<BuildContext> contexts = contextsFor(languageOf(request.build.path), machine.survey, machine.pipeline);
@@ -115,6 +162,10 @@ Result<> executeRun(const RunArguments& arguments, Machine& machine, Outcome& ou
              .message = "There is no profile: only the emulator counts, and only with all checks.",
              .hint = "Use --device emulator --checks all."});
     saveBuffers(headline, arguments, outcome);
+    if (request.wantsCounters)
+        takeCounters(headline, arguments, outcome);
+    if (headline.geometry && (arguments.wantsProfile || arguments.wantsAdvice))
+        explainSpeed(headline, arguments, contexts.first(), outcome);
     return {};
 }
 

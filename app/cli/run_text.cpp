@@ -1,10 +1,10 @@
 #include "app/cli/run_text.h"
 
 #include "app/cli/outcome.h"
+#include "core/advice/wasteful_lines.h"
 #include "core/arch/hardware_limits.h"
 #include "core/launch/protocol/profile_figures.h"
 #include "core/report/run_text.h"
-#include "core/run/access_advice.h"
 #include "core/run/coverage.h"
 
 #include <QFileInfo>
@@ -44,7 +44,7 @@ QByteArray profileText(const Run& run) {
         return {};
     QList<QStringList> rows{{"Line", "Warp instructions", "Active lanes", "Global requests", "Sectors", "Ideal sectors",
                              "Shared requests", "Bank conflicts"}};
-    for (const auto& [source, counters] : run.profile)
+    for (const auto& [source, counters, accesses] : run.profile)
         rows.append({shortPlace(source.file, source.line), toString(counters.instructions),
                      percentText(lanesPerInstruction(counters).value_or(0) / threadsPerWarp),
                      toString(counters.globalRequests), toString(counters.sectors), toString(counters.idealSectors),

@@ -12,32 +12,35 @@ namespace warpdesk::cli {
 namespace {
 
 struct SweepArguments : LaunchArguments {
-    QList<SweepAxis> axes;
-    QStringList conditions;
+    SweepPlan plan;
     QString csv;
 };
 
 QList<FlagGroup> sweepFlags(SweepArguments& arguments) {
     const auto addAxis = [&arguments](const QString& text) -> Result<> {
-        arguments.axes.append(WD_TRY(parseAxis(text)));
+        arguments.plan.axes.append(WD_TRY(parseAxis(text)));
         return {};
     };
     const QList<Flag> own{{"--vary", "NAME=V1,V2…",
-                           "block, arch, maxnreg, minnctapersm, a macro or a name in --instantiate; repeatable",
+                           "block, arch, maxnreg, minnctapersm, a macro or a template's parameter; repeatable",
                            addAxis},
                           {"--where", "CONDITION", "Try only the variants for which this holds; repeatable",
-                           collect(arguments.conditions, readText)},
+                           collect(arguments.plan.conditions, readText)},
+                          {"--budget", "N", "Build at most so many variants, and search for the fastest",
+                           store(arguments.plan.budget, readPositive)},
                           {"--csv", "PATH", "Write the trials as a table", store(arguments.csv, readText)}};
     return arguments.withLaunchFlags(own) << remoteFlagGroup(arguments.remotes, true);
 }
 
-QStringList trialRow(const Sweep& sweep, const Trial& trial, bool isBest, bool namesHost) {
+QStringList trialRow(const Sweep& sweep, const Trial& trial, bool isBest, bool namesHost, bool hasWork) {
     QStringList row = trial.values.isEmpty() ? QStringList(sweep.axes.size(), "default") : trial.values;
     const auto faster = speedUpOf(sweep, trial);
     row << (trial.resources ? toString(trial.resources->registers) : "-")
         << (trial.resources ? byteSize(trial.resources->spillStores) : "-")
         << (trial.occupancy ? percentText(*trial.occupancy) : "-")
         << (trial.timing ? preciseDuration(trial.timing->kernel.median) : "-") << (faster ? factorText(*faster) : "-");
+    if (hasWork)
+        row << (trial.timing ? flopRateText(*trial.timing->flopsPerSecond()) : "-");
     if (namesHost)
         row << trial.ranOn;
     return row << (isBest
@@ -45,16 +48,18 @@ QStringList trialRow(const Sweep& sweep, const Trial& trial, bool isBest, bool n
                        : toString(trial.status) + (trial.problem.isEmpty() ? "" : ": " + trial.problem.simplified()));
 }
 
-QByteArray sweepTable(const Sweep& sweep, bool namesHost) {
+QByteArray sweepTable(const Sweep& sweep, bool namesHost, bool hasWork) {
     QStringList header;
     for (const SweepAxis& axis : sweep.axes)
         header << axis.name;
     header << "Registers" << "Spills" << "Occupancy" << "Time" << "Speed-up";
+    if (hasWork)
+        header << "Rate";
     if (namesHost)
         header << "Ran on";
-    QList<QStringList> rows{header << "Result", trialRow(sweep, *sweep.baseline, false, namesHost)};
+    QList<QStringList> rows{header << "Result", trialRow(sweep, *sweep.baseline, false, namesHost, hasWork)};
     for (qsizetype index = 0; index < sweep.trials.size(); ++index)
-        rows.append(trialRow(sweep, sweep.trials[index], index == sweep.best, namesHost));
+        rows.append(trialRow(sweep, sweep.trials[index], index == sweep.best, namesHost, hasWork));
     return alignedTable(rows);
 }
 
@@ -67,15 +72,16 @@ QString sweepVerdict(const Sweep& sweep, bool launches) {
 
 Result<> executeSweep(const SweepArguments& arguments, Machine& machine, Outcome& outcome) {
     const LaunchInput input = WD_TRY(loadLaunch(arguments, machine, outcome));
-    const QList<SweepAxis>& axes = arguments.axes.isEmpty() ? input.storedAxes : arguments.axes;
+    SweepPlan plan = arguments.plan;
+    if (const SweepPlan& stored = input.storedSweep; plan.axes.isEmpty())
+        plan = {stored.axes, stored.conditions + plan.conditions, plan.budget ? plan.budget : stored.budget};
     outcome.fields = toJson(Sweep());
-    WD_TRY(countVariants(axes, arguments.conditions.isEmpty() ? maxSweepVariants : maxSweepCombinations));
+    WD_TRY(countCombinations(plan));
     if (arguments.wantsAllDevices)
         return fail(ErrorKind::BadInput, "A sweep runs on one device.", "Name it, as in --device cuda:0.");
     if (!arguments.csv.isEmpty())
         WD_TRY(checkResultPaths({arguments.csv}, "--csv", input.protectedPaths()));
-    SweepRequest request{WD_TRY(runRequestOf(input, arguments.device, machine)), axes};
-    request.conditions = arguments.conditions;
+    SweepRequest request{WD_TRY(runRequestOf(input, arguments.device, machine)), plan};
     request.launches = !request.run.launch.arguments.isEmpty() || !request.run.launch.capture.isEmpty();
     const QList<BuildContext> contexts =
         contextsFor(languageOf(request.run.build.path), machine.survey, machine.pipeline);
@@ -86,7 +92,9 @@ Result<> executeSweep(const SweepArguments& arguments, Machine& machine, Outcome
     outcome.take(sweep.diagnostics, sweep.log, sweep.failure);
     if (std::ranges::all_of(sweep.trials, [](const Trial& trial) { return trial.status == Trial::Status::Waiting; }))
         return {};
-    outcome.text = sweepTable(sweep, contexts.size() > 1);
+    outcome.text = sweepTable(sweep, contexts.size() > 1, !request.run.launch.flops.isEmpty());
+    if (const QString extent = extentLine(sweep); !extent.isEmpty())
+        outcome.addLine("%1", extent);
     if (sweep.best || !sweep.failure)
         outcome.addLine("%1", sweepVerdict(sweep, request.launches));
     return arguments.csv.isEmpty() ? Result<>() : writeFile(arguments.csv, toCsv(sweep));

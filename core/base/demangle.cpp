@@ -2,6 +2,7 @@
 
 #include "core/base/bounded_demangler.h"
 
+#include <QRegularExpression>
 #include <QStringList>
 
 #include <algorithm>
@@ -24,6 +25,14 @@ QString withoutLastGroup(const QString& name, QChar open, QChar close) {
 
 QString bareName(const QString& symbol) {
     return withoutLastGroup(plainName(symbol), '<', '>');
+}
+
+/// "k<128,1>" for "k<128u, true>", as people write an instance.
+QString withPlainNumbers(QString name) {
+    static const QRegularExpression decoration(R"(\b\d+\K[ul]+\b|\([\w: ]+\)(?=-?\d)|\(anonymous namespace\)::| )");
+    static const QRegularExpression yes(R"(\btrue\b)");
+    static const QRegularExpression no(R"(\bfalse\b)");
+    return name.remove(decoration).replace(yes, "1").replace(no, "0");
 }
 
 } // namespace
@@ -68,6 +77,10 @@ Result<QString> findKernel(const QStringList& symbols, const QString& wanted) {
         if (!matches.isEmpty())
             break;
     }
+    if (matches.isEmpty())
+        std::ranges::copy_if(symbols, std::back_inserter(matches), [&](const QString& symbol) {
+            return withPlainNumbers(plainName(symbol)) == withPlainNumbers(plainName(wanted));
+        });
     if (matches.size() == 1)
         return matches.first();
     if (matches.isEmpty())

@@ -17,7 +17,7 @@ namespace warpdesk {
 [[nodiscard]] QString listOfNames(const QStringList& symbols);
 
 /// The one symbol that `wanted` means: as a mangled name, else as a demangled or plain one, else without template
-/// arguments or namespaces. The Error lists the candidates.
+/// arguments or namespaces. Numbers among those need no suffix or cast. The Error lists the candidates.
 [[nodiscard]] Result<QString> findKernel(const QStringList& symbols, const QString& wanted);
 
 /// At most `length` characters, cut in the middle: the instances of a template often differ only near their ends.

@@ -4,6 +4,7 @@
 #include "core/base/diagnostic.h"
 #include "core/base/version.h"
 #include "core/launch/protocol/finding.h"
+#include "core/launch/protocol/profile.h"
 #include "core/launch/spec/launch_spec.h"
 
 /// What passes between Warpdesk and its library in the user's program. The library appends frames to a file, which

@@ -25,6 +25,7 @@ struct Gpu {
     QMap<QString, qint64> attributes; ///< By the keys of resources/tables/gpu-attributes.tsv.
     WD_FIELDS(ordinal, name, architecture, pciBusId, uuid, memoryBytes, attributes)
 
+    [[nodiscard]] int multiprocessors() const { return static_cast<int>(attributes.value("multiprocessors")); }
     /// Calculated from the clocks and widths that the driver reports.
     [[nodiscard]] std::optional<double> peakBytesPerSecond() const;
     [[nodiscard]] std::optional<double> peakFp32PerSecond() const;

@@ -171,7 +171,7 @@ void addOutcome(const Outcome& later, Outcome& whole) {
     for (const PtxLineCounters& line : later.profile) {
         const auto place = std::ranges::lower_bound(whole.profile, line.ptxLine, {}, &PtxLineCounters::ptxLine);
         if (place != whole.profile.end() && place->ptxLine == line.ptxLine)
-            place->counters += line.counters;
+            place->add(line);
         else
             whole.profile.insert(place, line);
     }

@@ -5,6 +5,7 @@
 #include "core/emulator/program/execution.h"
 #include "core/emulator/program/footprint.h"
 #include "core/launch/protocol/finding.h"
+#include "core/launch/protocol/profile.h"
 
 namespace warpdesk::emulator {
 

@@ -2,8 +2,8 @@
 
 #include "core/base/demangle.h"
 #include "core/build/request/file_kind.h"
-#include "core/inspect/sass/loops.h"
 #include "core/inspect/sass/sass_cache.h"
+#include "core/inspect/sass/sass_flow.h"
 #include "core/inspect/sass/sass_text.h"
 
 namespace warpdesk {
@@ -42,7 +42,7 @@ Result<QString> narrowToKernel(QList<ListedImage>& images, const QString& wanted
 /// A loop is placed in the file that was named if it was inlined there, else where it is written.
 QList<ListedLoop> listLoops(const SassFunction& function, const QString& path) {
     QList<ListedLoop> listed;
-    for (const SassLoop& loop : loopsOf(function)) {
+    for (const Loop& loop : loopsOf(flowOf(function))) {
         const QList<SourceLine>& origin = function.lines[loop.backBranch].origin;
         listed.append(
             {origin.isEmpty() ? std::nullopt : std::optional(firstOwnLine(origin, {path}).value_or(origin.first())),

@@ -1,7 +1,10 @@
 #include "core/native/launch_service.h"
 
+#include "core/counters/ncu.h"
 #include "core/os/host_memory.h"
+#include "core/worker/frames.h"
 
+#include <QFile>
 #include <QSet>
 
 namespace warpdesk::native {
@@ -18,6 +21,7 @@ LaunchService::LaunchService(WorkerServer& server, DeviceService& devices) : ser
     server.answer<StoreCall>(
         [this](const StoreCall& call) { return StoreCall::Reply{inputs_[call.key].append(call.bytes).size()}; });
     server.answer<LaunchCall>([this](const LaunchCall& call) { return launch(call); });
+    server.answer<CountersCall>([this](const CountersCall& call) { return count(call); });
     server.answer<FetchCall>([this](const FetchCall& call) { return fetch(call); });
     server.answer<DebugStartCall>([this](const DebugStartCall& call) { return startDebugging(call); });
     server.answer<DebugMoveCall>(
@@ -38,12 +42,12 @@ Result<> LaunchService::loadSteps(const LoadCall& call, LoadReport& report) {
 
     clock.start();
     server_.report({"Loading the kernel"});
-    report.isReused = module_ && isSameImage(call.image, image_);
+    report.isReused = module_ && isSameImage(call.image, loaded_.image);
     if (!report.isReused) {
         module_.reset();
         module_ = WD_TRY(device_->load(call.image));
-        image_ = call.image;
     }
+    loaded_ = call;
     std::unique_ptr<DeviceKernel> kernel = WD_TRY(module_->kernel(call.kernel.symbol));
     report.facts = WD_TRY(kernel->describe(call.kernel));
     report.stepSeconds.append(secondsOf(clock));
@@ -112,7 +116,7 @@ Result<LaunchReport> LaunchService::launch(const LaunchCall& call) {
                     "Run it again.");
     LaunchReport report;
     const Result<> ran = launchGuarded(
-        {*device_, *module_, *kernel_, image_.variables}, call, WD_TRY(inputsFor(call)),
+        {*device_, *module_, *kernel_, loaded_.image.variables}, call, WD_TRY(inputsFor(call)),
         [this](const Progress& progress) { server_.report(progress); }, report);
     if (!ran) {
         report.failure = ran.error();
@@ -120,6 +124,26 @@ Result<LaunchReport> LaunchService::launch(const LaunchCall& call) {
     }
     holdBackLargeResults(call, report.buffers);
     return report;
+}
+
+/// A profiler must be in a process from its start, so a second worker is told all that this one was.
+Result<CountersCall::Reply> LaunchService::count(const CountersCall& call) const {
+    QList<QByteArray> frames;
+    const auto send = [&]<typename Call>(const Call& request) {
+        frames.append(requestFrame(Call::call, toCbor(request)));
+    };
+    send(loaded_);
+    QSet<QString> stored;
+    for (const Argument& argument : call.launch.arguments)
+        if (argument.kind == Argument::Kind::Buffer && argument.buffer.fill == BufferSpec::Fill::File &&
+            argument.bytes.isEmpty())
+            stored.insert(inputKey(argument.buffer));
+    for (const QString& key : std::as_const(stored))
+        for (qint64 offset = 0; offset < inputs_[key].size(); offset += transferPieceBytes)
+            send(StoreCall{key, inputs_[key].mid(offset, transferPieceBytes)});
+    send(call.launch);
+    frames.append(requestFrame(endCall, {}));
+    return profileWorker(QFile::symLinkTarget("/proc/self/exe"), frames);
 }
 
 QByteArray LaunchService::fetch(const FetchCall& call) {

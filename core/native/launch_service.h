@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/launch/protocol/launch_call.h"
+#include "core/launch/protocol/counters_call.h"
 #include "core/native/device_service.h"
 #include "core/native/guarded_launch.h"
 
 namespace warpdesk::native {
 
-/// The worker's end of the calls in launch_call.h and debug_calls.h. Between calls it keeps the loaded kernel, the last
-/// launch's inputs, the results that are still to be fetched, and any debugger.
+/// The worker's end of the calls in launch_call.h, counters_call.h and debug_calls.h. Between calls it keeps the loaded
+/// kernel, the last launch's inputs, the results that are still to be fetched, and any debugger.
 class LaunchService {
 public:
     /// Has the server answer those calls.
@@ -20,6 +20,7 @@ private:
     /// By argument: the value, or what the buffer holds at the start.
     [[nodiscard]] Result<QList<QByteArray>> inputsFor(const LaunchCall& call);
     void holdBackLargeResults(const LaunchCall& call, QList<BufferResult>& buffers);
+    [[nodiscard]] Result<CountersCall::Reply> count(const CountersCall& call) const;
     [[nodiscard]] QByteArray fetch(const FetchCall& call);
     [[nodiscard]] Result<DebugStartCall::Reply> startDebugging(const DebugStartCall& call);
     void endDebugging();
@@ -28,7 +29,7 @@ private:
     const WorkerServer& server_;
     DeviceService& devices_;
     Device* device_ = nullptr;
-    ModuleImage image_;
+    LoadCall loaded_;
     std::unique_ptr<DeviceModule> module_;
     std::unique_ptr<DeviceKernel> kernel_;
     QHash<QString, QByteArray> inputs_; ///< By inputKey().

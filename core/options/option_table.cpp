@@ -184,6 +184,8 @@ QList<Option> optionsIn(LaunchSpec& launch) {
          choice(launch.cache, {"cold", "warm"}, {CacheState::Cold, CacheState::Warm}, CacheState::Cold)},
         {Topic::Launch, "bytesMoved", "--bytes", "BYTES", "What the kernel moves, for its bandwidth",
          single(launch.bytesMoved, readByteCount)},
+        {Topic::Launch, "flops", "--flops", "EXPR", "The kernel's work, as in '2*N*N*N', for its FLOP/s",
+         single(launch.flops, readText)},
         {Topic::Launch, "timeout", "--run-timeout", "SECONDS", "For each run of the kernel (default 60)",
          seconds(launch.timeoutSeconds, 60)},
     };

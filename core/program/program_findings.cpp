@@ -58,13 +58,11 @@ public:
     }
 
     void finish() {
-        QMap<std::pair<QString, int>, Counters> lines;
+        QList<LineProfile> lines;
         for (const auto& [module, counted] : profiles_.asKeyValueRange())
-            for (const LineProfile& line :
-                 modules_.contains(module) ? placeProfile(counted, modules_[module].first) : QList<LineProfile>())
-                lines[{line.source.file, line.source.line}] += line.counters;
-        for (const auto& [source, counters] : lines.asKeyValueRange())
-            run_.profile.append({{source.first, source.second}, counters});
+            if (modules_.contains(module))
+                lines += placeProfile(counted, modules_[module].first);
+        run_.profile = joinedByLine(lines);
     }
 
 private:

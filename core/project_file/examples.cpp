@@ -15,7 +15,7 @@ void addExampleLaunch(const TableRow& row, LaunchPlans& plans) {
                            .perThread = words("perThread"),
                            .arguments = words("arguments")});
     for (const QString& axis : words("sweep"))
-        plans.sweeps[row["kernel"]].append(parseAxis(axis).value());
+        plans.sweeps[row["kernel"]].axes.append(parseAxis(axis).value());
 }
 
 } // namespace

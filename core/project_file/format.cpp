@@ -14,6 +14,14 @@ struct StoredBuild {
     int openClDevice = 0;
 };
 
+/// A sweep's entry in "sweepLimits". Its axes stand in "sweeps".
+struct StoredSweepLimits {
+    QStringList conditions;
+    std::optional<int> budget;
+
+    bool operator==(const StoredSweepLimits&) const = default;
+};
+
 template <>
 Names<Platform> names() {
     return {{"x64", Platform::X64}, {"x86", Platform::X86}};
@@ -107,6 +115,30 @@ void describe(Fields& fields, SweepAxis& axis) {
 }
 
 template <>
+void describe(Fields& fields, StoredSweepLimits& limits) {
+    fields.add("where", limits.conditions);
+    fields.add("budget", limits.budget);
+}
+
+namespace {
+
+void addSweeps(Fields& fields, QMap<QString, SweepPlan>& sweeps) {
+    QMap<QString, QList<SweepAxis>> axes;
+    QMap<QString, StoredSweepLimits> limits;
+    for (const auto& [kernel, plan] : sweeps.asKeyValueRange()) {
+        axes.insert(kernel, plan.axes);
+        if (!plan.conditions.isEmpty() || plan.budget)
+            limits.insert(kernel, {plan.conditions, plan.budget});
+    }
+    fields.add("sweeps", axes);
+    fields.add("sweepLimits", limits);
+    for (const QString& kernel : axes.keys() + limits.keys())
+        sweeps.insert(kernel, {axes.value(kernel), limits.value(kernel).conditions, limits.value(kernel).budget});
+}
+
+} // namespace
+
+template <>
 void describe(Fields& fields, ProgramPlan& program) {
     fields.add("args", program.arguments);
     fields.add("input", program.input);
@@ -126,7 +158,7 @@ void describe(Fields& fields, Project& project) {
     takeStoredBuild(build, project);
     fields.addGroup("tuning", project.options.tuning);
     fields.add("launches", project.plans.launches);
-    fields.add("sweeps", project.plans.sweeps);
+    addSweeps(fields, project.plans.sweeps);
     fields.addGroup("program", project.plans.program);
 }
 

@@ -19,8 +19,8 @@ struct ProgramPlan {
 
 /// How to run a source and its kernels.
 struct LaunchPlans {
-    QList<LaunchSpec> launches;             ///< At most one for each kernel.
-    QMap<QString, QList<SweepAxis>> sweeps; ///< By the launch's kernel.
+    QList<LaunchSpec> launches;      ///< At most one for each kernel.
+    QMap<QString, SweepPlan> sweeps; ///< By the launch's kernel.
     ProgramPlan program;
 
     bool operator==(const LaunchPlans&) const = default;

@@ -106,6 +106,7 @@ QJsonObject timingJson(const Timing& timing) {
     object.insert("downloadSeconds", timing.downloadSeconds);
     object.insert("bytesMoved", timing.bytesMoved);
     object.insert("bytesPerSecond", timing.bytesPerSecond());
+    object.insert("flopsPerSecond", jsonOrNull(timing.flopsPerSecond()));
     object.insert("peakBytesPerSecond", jsonOrNull(timing.peakBytesPerSecond));
     return object;
 }

@@ -61,6 +61,12 @@ QString launchLine(const Run& run) {
     return line;
 }
 
+QString flopRateText(double flopsPerSecond) {
+    const bool isTera = flopsPerSecond >= 1e12;
+    const double rate = flopsPerSecond / (isTera ? 1e12 : 1e9);
+    return fill("%1 %2FLOP/s", QString::number(rate, 'f', rate < 10 ? 2 : 1), isTera ? "T" : "G");
+}
+
 QList<QStringList> timingRows(const Timing& timing) {
     QList<QStringList> rows;
     if (timing.cold)
@@ -75,6 +81,9 @@ QList<QStringList> timingRows(const Timing& timing) {
     if (timing.peakBytesPerSecond)
         basis += fill("; %1 of the calculated peak", percentText(timing.bytesPerSecond() / *timing.peakBytesPerSecond));
     rows.append({"Bandwidth", QString::number(timing.bytesPerSecond() / 1e9, 'f', 1) + " GB/s", basis});
+    if (timing.flops)
+        rows.append(
+            {"Arithmetic", flopRateText(*timing.flopsPerSecond()), counted(*timing.flops, "operation") + ", as given"});
     return rows;
 }
 

@@ -10,6 +10,9 @@ namespace warpdesk {
 /// "1.25×".
 [[nodiscard]] QString factorText(double factor);
 
+/// "45.1 TFLOP/s".
+[[nodiscard]] QString flopRateText(double flopsPerSecond);
+
 /// The answer in a few words: "No faults found", "2 errors", "Wrong result" or "Ran in 12.3 µs".
 [[nodiscard]] QString verdictLine(const Run& run);
 /// The kernel, the device and the shape. The run must have a geometry.

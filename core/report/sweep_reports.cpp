@@ -49,7 +49,7 @@ QString csvCell(const QJsonValue& value) {
 } // namespace
 
 QString toString(Trial::Status status) {
-    constexpr std::array names{"waiting", "compiled", "ran", "failed", "wrong-output"};
+    constexpr std::array names{"waiting", "compiled", "ran", "failed", "wrong-output", "left-out"};
     return names.at(static_cast<std::size_t>(status));
 }
 
@@ -60,22 +60,41 @@ QString labelOf(const QList<SweepAxis>& axes, const Trial& trial) {
     return parts.join(' ');
 }
 
-std::optional<double> speedUpOf(const Sweep& sweep, const Trial& trial) {
-    if (!trial.ok() || !trial.timing || !sweep.baseline || !sweep.baseline->ok() || !sweep.baseline->timing)
+std::optional<double> costOf(const Trial& trial) {
+    if (!trial.ok() || !trial.timing)
         return std::nullopt;
-    return sweep.baseline->timing->kernel.median / trial.timing->kernel.median;
+    return trial.timing->kernel.median / static_cast<double>(trial.timing->flops.value_or(1));
+}
+
+std::optional<double> speedUpOf(const Sweep& sweep, const Trial& trial) {
+    const auto usual = sweep.baseline ? costOf(*sweep.baseline) : std::nullopt;
+    return usual && costOf(trial) ? std::optional(*usual / *costOf(trial)) : std::nullopt;
 }
 
 QString bestTrialLine(const Sweep& sweep) {
     const Trial& best = sweep.trials[*sweep.best];
     const auto faster = speedUpOf(sweep, best);
-    return fill("Best: %1, %2 on %3%4.", labelOf(sweep.axes, best), preciseDuration(best.timing->kernel.median),
-                best.ranOn, faster ? fill(", %1 the speed of the default", factorText(*faster)) : QString());
+    const auto rate = best.timing->flopsPerSecond();
+    return fill("Best: %1, %2%3 on %4%5.", labelOf(sweep.axes, best), preciseDuration(best.timing->kernel.median),
+                rate ? " and " + flopRateText(*rate) : QString(), best.ranOn,
+                faster ? fill(", %1 the speed of the default", factorText(*faster)) : QString());
+}
+
+QString extentLine(const Sweep& sweep) {
+    QStringList sentences;
+    if (sweep.planned < sweep.variants)
+        sentences.append(
+            fill("The search tried %1 of %2 variants.", sweep.trials.size() + sweep.leftOut.size(), sweep.variants));
+    if (!sweep.leftOut.isEmpty())
+        sentences.append(fill("A static_assert left out %1.", counted(sweep.leftOut.size(), "variant")));
+    return sentences.join(' ');
 }
 
 QByteArray toCsv(const Sweep& sweep) {
-    const QStringList columns{"status",  "registers", "spillStores", "spillLoads", "sharedBytes", "occupancy",
-                              "seconds", "noise",     "speedUp",     "best",       "ranOn",       "problem"};
+    QStringList columns{"status",  "registers", "spillStores", "spillLoads", "sharedBytes", "occupancy",
+                        "seconds", "noise",     "speedUp",     "best",       "ranOn",       "problem"};
+    if (std::ranges::any_of(sweep.trials, [](const Trial& trial) { return trial.timing && trial.timing->flops; }))
+        columns.append("flopsPerSecond");
     QStringList header;
     for (const SweepAxis& axis : sweep.axes)
         header.append(csvCell(axis.name));
@@ -87,6 +106,7 @@ QByteArray toCsv(const Sweep& sweep) {
         if (trial.timing) {
             fields.insert("seconds", trial.timing->kernel.median);
             fields.insert("noise", trial.timing->kernel.noise);
+            fields.insert("flopsPerSecond", jsonOrNull(trial.timing->flopsPerSecond()));
         }
         QStringList cells;
         for (const QString& value : trial.values)
@@ -102,7 +122,12 @@ QJsonObject toJson(const Sweep& sweep) {
     QJsonArray trials;
     for (const Trial& trial : sweep.trials)
         trials.append(trialJson(sweep, trial));
+    QJsonArray leftOut;
+    for (const Trial& trial : sweep.leftOut)
+        leftOut.append(trialJson(sweep, trial));
     return {{"trials", trials},
+            {"leftOut", leftOut},
+            {"variants", sweep.variants},
             {"baseline", sweep.baseline ? trialJson(sweep, *sweep.baseline) : QJsonValue()},
             {"best", sweep.best ? trials.at(*sweep.best) : QJsonValue()}};
 }

@@ -140,18 +140,26 @@ Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
     return placed;
 }
 
+QList<LineProfile> joinedByLine(const QList<LineProfile>& parts) {
+    QMap<std::pair<QString, int>, LineProfile> lines;
+    for (const LineProfile& part : parts) {
+        LineProfile& line = lines[{part.source.file, part.source.line}];
+        line.source = part.source;
+        line.counters += part.counters;
+        line.accesses += part.accesses;
+    }
+    return lines.values();
+}
+
 QList<LineProfile> placeProfile(const QList<PtxLineCounters>& profile, const Build& build) {
     if (profile.isEmpty())
         return {};
     const PtxOrigins origins(build);
-    std::map<std::pair<QString, int>, Counters> lines;
-    for (const auto& [ptxLine, counters] : profile)
-        if (const SourceLine source = origins.of(ptxLine); source.line > 0)
-            lines[{source.file, source.line}] += counters;
     QList<LineProfile> placed;
-    for (const auto& [source, counters] : lines)
-        placed.append({{source.first, source.second}, counters});
-    return placed;
+    for (const PtxLineCounters& line : profile)
+        if (const SourceLine source = origins.of(line.ptxLine); source.line > 0)
+            placed.append({source, line.counters, line.worstAccess ? QList{line} : QList<PtxLineCounters>()});
+    return joinedByLine(placed);
 }
 
 Diagnostics explainFailure(const LaunchReport& report, const DeviceBuild& built) {

@@ -11,6 +11,8 @@ namespace warpdesk {
 
 /// By file and line. An instruction with no line in the user's files is left out.
 [[nodiscard]] QList<LineProfile> placeProfile(const QList<PtxLineCounters>& profile, const Build& build);
+/// One entry for each line, in their order.
+[[nodiscard]] QList<LineProfile> joinedByLine(const QList<LineProfile>& parts);
 
 /// Why a launch failed on the device. Each assertion that the driver printed is an error at its own line.
 [[nodiscard]] Diagnostics explainFailure(const LaunchReport& report, const DeviceBuild& built);

@@ -24,6 +24,11 @@ Result<Kernel> kernelToLaunch(const Build& build, const QString& name) {
                 fill("Choose a kernel: %1%2", names.join("; "), symbols.size() > shown ? "; …" : "."));
 }
 
+FormulaNames DeviceBuild::namesFor(const LaunchSpec& launch) const {
+    return {launch.lets, prepared.request.options.compile.macros + prepared.flags.macros, build->sourceTexts,
+            kernelToLaunch(*build, launch.kernel).value_or(Kernel()).demangled};
+}
+
 LaunchSpec withCompiledShape(LaunchSpec launch, const Build& build) {
     const auto shape = kernelToLaunch(build, launch.kernel).value_or(Kernel()).compiledShape;
     if (!shape)

@@ -77,8 +77,10 @@ Run runKernel(const RunRequest& request, const BuildContext& context) {
     const BoundBuild ready = buildAndBind(request, context);
     if (!ready.run.ok())
         return ready.run;
-    Run run = runBuild(ready.built, request.launch, ready.bound,
-                       {request.isTimed ? RunMode::Timed::Fully : RunMode::Timed::No}, context);
+    Run run = runBuild(
+        ready.built, request.launch, ready.bound,
+        {.timed = request.isTimed ? RunMode::Timed::Fully : RunMode::Timed::No, .wantsCounters = request.wantsCounters},
+        context);
     run.log = ready.run.log + run.log;
     return run;
 }

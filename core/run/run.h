@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/counters/hardware_counters.h"
 #include "core/launch/data/argument.h"
 #include "core/launch/protocol/device_kind.h"
 #include "core/launch/protocol/finding.h"
@@ -43,6 +44,7 @@ struct RunRequest {
     /// Arguments, by number or name, that the caller means to keep. One that is no buffer is refused before the launch.
     QStringList wantedBuffers;
     bool usesRecordedCode = false; ///< `build` is of the code in the launch's capture.
+    bool wantsCounters = false;
 };
 
 /// The shape that a kernel was launched in.
@@ -53,6 +55,7 @@ struct Geometry {
     qint64 extraThreads = 0;        ///< Added by rounding up.
     bool isGuarded = false;
     bool canGuard = false;
+    qint64 dynamicSharedBytes = 0;
 };
 
 struct RunBuffer {
@@ -82,6 +85,12 @@ struct Coverage {
 struct LineProfile {
     SourceLine source; ///< In one of the user's files; for PTX, the line itself.
     Counters counters;
+    QList<PtxLineCounters> accesses; ///< Those of its instructions that have a worst access.
+};
+
+struct CountedLaunch {
+    HardwareCounters counters;
+    QByteArray report; ///< The .ncu-rep file.
 };
 
 /// One launch on one device, as far as it came.
@@ -90,12 +99,16 @@ struct Run {
     QString host; ///< The remote's name; empty for this machine.
     std::shared_ptr<const Build> build;
     QString kernel; ///< Demangled.
+    QString symbol;
     std::optional<Geometry> geometry;
     QList<RunBuffer> buffers;
     QString output;
     std::optional<Timing> timing; ///< Never the emulator's.
     QList<Verification> verifications;
-    QList<LineProfile> profile; ///< The emulator's, by file and line.
+    QList<LineProfile> profile;                         ///< The emulator's, by file and line.
+    QList<PtxLineCounters> ptxProfile;                  ///< The same by line of the PTX that was run.
+    std::optional<Result<CountedLaunch>> countedLaunch; ///< If counters were wanted, and the launch succeeded.
+    std::optional<int> multiprocessors;                 ///< Of a GPU.
     Coverage coverage;
 
     Diagnostics diagnostics; ///< The launch's own, and the build's errors if there was nothing to launch.
@@ -103,6 +116,10 @@ struct Run {
     std::optional<ErrorKind> failure;
 
     [[nodiscard]] bool ok() const { return !failure; }
+    /// Null if there are none.
+    [[nodiscard]] const HardwareCounters* counters() const {
+        return countedLaunch && *countedLaunch ? &(*countedLaunch)->counters : nullptr;
+    }
     /// "cuda:0", or "cuda:0 on gpubox".
     [[nodiscard]] QString place() const;
     void fail(const Error& error);

@@ -4,6 +4,7 @@
 #include "core/launch/rules/target_facts.h"
 #include "core/os/abandonable.h"
 #include "core/os/host_memory.h"
+#include "core/run/counted_run.h"
 #include "core/run/coverage.h"
 #include "core/run/findings.h"
 #include "core/run/geometry.h"
@@ -42,6 +43,7 @@ public:
     Result<LaunchCall> prepare(LaunchClient& client) {
         const GeometryPlan& plan = plan_.emplace(WD_TRY(GeometryPlan::make(built_, launch_)));
         run_.kernel = plan.kernel.demangled;
+        run_.symbol = plan.kernel.name;
         WD_TRY(checkFit(plan.kernel));
         program_ =
             WD_TRY(programFor(built_, plan.kernel, launch_.guard ? launch_.size : std::nullopt, context_, run_.log));
@@ -56,7 +58,9 @@ public:
             WD_TRY(checkOnTarget(call, plan, facts));
         WD_TRY(checkLimits(call, plan.rules, facts, built_.device.id()));
         WD_TRY(checkRoomForResults());
+        flops_ = WD_TRY(flopsOf(launch_, built_.namesFor(launch_)));
         run_.geometry = geometry;
+        run_.geometry->dynamicSharedBytes = launch_.dynamicSharedBytes;
         run_.diagnostics += plan.notesOn(geometry);
         return call;
     }
@@ -76,6 +80,8 @@ public:
             run_.coverage = coverageOf(run_, plan.kernel, launch_, plan.rules);
             addLimits(report.kernel.limits, run_.coverage);
         }
+        if (mode_.wantsCounters && !report.failure)
+            run_.countedLaunch = countLaunch(run_, call, client, context_, run_.log);
         return {};
     }
 
@@ -174,6 +180,7 @@ private:
 
     Result<> take(const LaunchReport& report) {
         run_.output = QString::fromUtf8(report.kernel.output);
+        run_.ptxProfile = report.kernel.profile;
         run_.profile = placeProfile(report.kernel.profile, *built_.build);
         run_.diagnostics += placeFindings(report.kernel.findings, *built_.build);
         if (hasErrors(run_.diagnostics))
@@ -210,11 +217,14 @@ private:
         for (const RunBuffer& buffer : std::as_const(run_.buffers))
             bytes += buffer.array.bytes.size() * (buffer.isChanged ? 2 : 1);
         timing.bytesMoved = launch_.bytesMoved.value_or(bytes);
+        timing.flops = flops_;
         const bool isGpu = built_.device.kind == RunDevice::Kind::Cuda;
         // OpenCL does not tell a device's peak, but the driver does for a GPU of the same name.
         for (const Gpu& gpu : context_.environment.cuda.gpus)
-            if (isGpu ? gpu.ordinal == built_.device.ordinal : gpu.name == built_.device.name)
+            if (isGpu ? gpu.ordinal == built_.device.ordinal : gpu.name == built_.device.name) {
                 timing.peakBytesPerSecond = gpu.peakBytesPerSecond();
+                run_.multiprocessors = gpu.multiprocessors();
+            }
         run_.timing = timing;
     }
 
@@ -239,6 +249,7 @@ private:
     Run& run_;
     std::optional<GeometryPlan> plan_;
     LoadCall program_;
+    std::optional<qint64> flops_;
 };
 
 } // namespace

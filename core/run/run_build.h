@@ -16,9 +16,7 @@ struct DeviceBuild {
 
     /// The user chose the target, so the emulator refuses what that GPU would. Otherwise it only warns.
     [[nodiscard]] bool namesTarget() const { return !prepared.request.options.architectures.isEmpty(); }
-    [[nodiscard]] FormulaNames namesFor(const LaunchSpec& launch) const {
-        return {launch.lets, prepared.request.options.compile.macros + prepared.flags.macros, build->sourceTexts};
-    }
+    [[nodiscard]] FormulaNames namesFor(const LaunchSpec& launch) const;
 };
 
 /// Whether `buildFor` needs the device's own compiler, and so its machine.
@@ -89,6 +87,7 @@ struct RunMode {
     /// its bytes with it. Comparing the others is left to verifyAgainst.
     const Run* baseline = nullptr;
     bool standsForTarget = true; ///< The emulator holds the launch to the limits of the build's GPU.
+    bool wantsCounters = false;
 };
 
 /// Checks the launch against every limit, runs it, times it and verifies it against `bound.expected`. Of `launch`, the

@@ -116,8 +116,10 @@ Result<Capture> startCapture(Runtime& runtime, const ProgramKernel& kernel, cons
 void addToProfile(Runtime& runtime, ProgramModule& module, const QList<PtxLineCounters>& profile) {
     // A program that crashes or is stopped loses only what it counted since.
     static QDeadlineTimer due(0);
-    for (const auto& [line, counters] : profile)
-        module.unsentProfile[line] += counters;
+    for (const PtxLineCounters& line : profile) {
+        module.unsentProfile[line.ptxLine].ptxLine = line.ptxLine;
+        module.unsentProfile[line.ptxLine].add(line);
+    }
     if (due.hasExpired()) {
         runtime.sendProfiles();
         due.setRemainingTime(std::chrono::seconds(2));

@@ -21,7 +21,7 @@ struct ProgramModule {
     QHash<QString, Resources> resources;
     std::unique_ptr<emulator::LoadedModule> loaded;
     QList<std::pair<QString, void**>> managedVariables; ///< With the host's pointer to each.
-    QMap<int, Counters> unsentProfile;
+    QMap<int, PtxLineCounters> unsentProfile;
     QList<CheckLimit> sentLimits;
     QSet<std::pair<QString, int>> sentFindings; ///< By code and line.
 };

@@ -148,10 +148,7 @@ void Runtime::sendProfiles() {
     for (ProgramModule& module : modules.all()) {
         if (module.unsentProfile.isEmpty())
             continue;
-        ProfileEvent profile{idOf(module)};
-        for (const auto& [line, counters] : module.unsentProfile.asKeyValueRange())
-            profile.lines.append({line, counters});
-        module.unsentProfile.clear();
+        const ProfileEvent profile{idOf(module), std::exchange(module.unsentProfile, {}).values()};
         reporter.send({.profile = profile});
     }
 }

@@ -82,7 +82,12 @@ Result<SweepAxis> parseAxis(const QString& text) {
     return axis;
 }
 
-Result<qsizetype> countVariants(const QList<SweepAxis>& axes, qsizetype limit) {
+Result<qsizetype> countCombinations(const SweepPlan& plan) {
+    const QList<SweepAxis>& axes = plan.axes;
+    const bool isThinned = !plan.conditions.isEmpty() || plan.budget;
+    const qsizetype limit = isThinned ? maxSweepCombinations : maxSweepVariants;
+    if (plan.budget && (*plan.budget < 1 || *plan.budget > maxSweepVariants))
+        return fail(ErrorKind::BadInput, fill("A budget is from 1 to %1 variants.", maxSweepVariants));
     QStringList names;
     qsizetype count = 1;
     for (const SweepAxis& axis : axes) {
@@ -99,7 +104,8 @@ Result<qsizetype> countVariants(const QList<SweepAxis>& axes, qsizetype limit) {
         count *= axis.values.size();
         if (count > limit)
             return fail(ErrorKind::BadInput, fill("The sweep has more than %1 variants, which is the limit.", limit),
-                        "Try fewer values first, then more of them round the best.");
+                        isThinned ? "Try fewer values first, then more of them round the best."
+                                  : "Try fewer values, or search among them with a budget.");
     }
     if (axes.isEmpty())
         return fail(ErrorKind::BadInput, "The sweep varies nothing.", "Name what to vary, as in block=128,256.");

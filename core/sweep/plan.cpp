@@ -9,17 +9,19 @@ namespace warpdesk {
 namespace {
 
 Result<bool> meetsConditions(const SweepRequest& request, const Trial& trial) {
+    if (request.plan.conditions.isEmpty())
+        return true;
     const RunRequest& run = request.run;
     FormulaNames names{run.launch.lets, run.build.options.compile.macros, {run.build.text}};
     if (const QString& formula = run.launch.formulas.block; run.launch.block)
         names.lets.prepend("block=" + (formula.isEmpty() ? toString(run.launch.block->volume())
                                                          : '(' + splitAxisValues(formula).join(")*(") + ')'));
-    for (qsizetype index = 0; index < request.axes.size(); ++index) {
-        const QString& name = request.axes[index].name;
+    for (qsizetype index = 0; index < request.plan.axes.size(); ++index) {
+        const QString& name = request.plan.axes[index].name;
         const auto block = name == "block" ? Dim3::parse(trial.values[index]) : std::nullopt;
         names.lets.append(name + '=' + (block ? toString(block->volume()) : trial.values[index]));
     }
-    for (const QString& condition : request.conditions)
+    for (const QString& condition : request.plan.conditions)
         if (WD_TRY(names.evaluate(condition)).contains(0))
             return false;
     return true;
@@ -28,9 +30,9 @@ Result<bool> meetsConditions(const SweepRequest& request, const Trial& trial) {
 } // namespace
 
 Result<QList<Trial>> waitingTrials(const SweepRequest& request) {
-    WD_TRY(countVariants(request.axes, request.conditions.isEmpty() ? maxSweepVariants : maxSweepCombinations));
+    WD_TRY(countCombinations(request.plan));
     QList<Trial> trials(1);
-    for (const SweepAxis& axis : request.axes)
+    for (const SweepAxis& axis : request.plan.axes)
         for (const Trial& shorter : std::exchange(trials, {}))
             for (const QString& value : axis.values)
                 trials.append({shorter.values + QStringList{value}});
@@ -38,21 +40,21 @@ Result<QList<Trial>> waitingTrials(const SweepRequest& request) {
         if (WD_TRY(meetsConditions(request, trial)))
             trials.append(trial);
     if (trials.isEmpty())
-        return fail(ErrorKind::BadInput, fill("No variant meets %1.", request.conditions.join(" and ")),
+        return fail(ErrorKind::BadInput, fill("No variant meets %1.", request.plan.conditions.join(" and ")),
                     "Loosen the condition, or try other values.");
-    if (trials.size() > maxSweepVariants)
+    if (trials.size() > maxSweepVariants && !request.plan.budget)
         return fail(ErrorKind::BadInput,
                     fill("%1 variants meet the conditions, and the limit is %2.", trials.size(), maxSweepVariants),
-                    "Try fewer values first, then more of them round the best.");
+                    "Try fewer values, or search among them with a budget.");
     return trials;
 }
 
-QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& trials) {
+QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& trials, qsizetype first) {
     QList<SweepBuild> builds;
-    for (qsizetype index = 0; index < trials.size(); ++index) {
+    for (qsizetype index = first; index < trials.size(); ++index) {
         BuildOptions options = request.run.build.options;
         LaunchSpec launch = request.run.launch;
-        applyTrial(request.axes, trials[index].values, options, launch);
+        applyTrial(request.plan.axes, trials[index].values, options, launch);
         fillTemplateArguments(request.templateNames, options, launch);
         const auto hasSamePtx = [&](const SweepBuild& build) {
             return build.options.architectures == options.architectures && build.options.compile == options.compile;

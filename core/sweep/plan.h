@@ -14,8 +14,8 @@ struct SweepBuild {
 /// The combinations of the axes' values that meet the conditions; the last axis varies fastest.
 [[nodiscard]] Result<QList<Trial>> waitingTrials(const SweepRequest& request);
 
-/// Each distinct build once, those with the same PTX side by side.
-[[nodiscard]] QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& trials);
+/// Of the trials from `first` on: each distinct build once, those with the same PTX side by side.
+[[nodiscard]] QList<SweepBuild> planBuilds(const SweepRequest& request, const QList<Trial>& trials, qsizetype first);
 
 /// Refuses an axis that means nothing in the language.
 [[nodiscard]] Result<> checkAxesAgainst(Language language, const QList<SweepAxis>& axes);

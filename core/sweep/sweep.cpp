@@ -1,10 +1,12 @@
 #include "core/sweep/sweep.h"
 
+#include "core/base/demangle.h"
 #include "core/build/result/dynamic_shared.h"
 #include "core/launch/spec/macros.h"
 #include "core/os/parallel.h"
 #include "core/sweep/hosts.h"
 #include "core/sweep/plan.h"
+#include "core/sweep/search.h"
 #include "core/sweep/template_axes.h"
 #include "core/sweep/trial.h"
 
@@ -32,16 +34,15 @@ public:
                 Sweep& sweep)
         : request_(request), hosts_(hosts), onChange_(onChange), sweep_(sweep) {}
 
-    Result<> runAll() {
+    Result<> runAll(VariantSearch& search) {
         RunRequest run = request_.run;
         fillTemplateArguments(request_.templateNames, run.build.options, run.launch);
         baselineOptions_ = run.build.options;
-        QList<SweepAxis> builtAxes = request_.axes;
+        QList<SweepAxis> builtAxes = request_.plan.axes;
         builtAxes.removeIf([&](const SweepAxis& axis) {
             return std::ranges::count(run.launch.lets, axis.name, nameOfDefinition) > 0;
         });
         WD_TRY(checkAxesAgainst(languageOf(run.build.path), builtAxes));
-        const QList<SweepBuild> builds = planBuilds(request_, sweep_.trials);
         // The baseline goes first and alone, so that a mistake in the request shows before the long part.
         sweep_.baseline.emplace();
         const QList<SweepBuild> baseline{{run.build.options, {{baselineIndex, run.launch}}}};
@@ -53,13 +54,20 @@ public:
                 WD_TRY(argumentsFor(*baselineBuild_, run.launch, *hosts_.first().context));
         }
         WD_TRY(launch(baseline, {*baselineBuild_}));
-        for (qsizetype first = 0; first < builds.size(); first += buildsPerTurn) {
-            const QList<SweepBuild> turn = builds.mid(first, buildsPerTurn);
-            WD_TRY(launch(turn, WD_TRY(compile(turn))));
+        for (qsizetype done = 0; done < sweep_.trials.size();) {
+            const QList<SweepBuild> builds = planBuilds(request_, sweep_.trials, done);
+            for (qsizetype first = 0; first < builds.size(); first += buildsPerTurn) {
+                const QList<SweepBuild> turn = builds.mid(first, buildsPerTurn);
+                WD_TRY(launch(turn, WD_TRY(compile(turn))));
+            }
+            done = sweep_.trials.size();
+            sweep_.trials += search.nextBatch(sweep_.trials);
         }
         if (std::ranges::any_of(std::as_const(sweep_.trials), &Trial::ok))
             return {};
-        Error error = *sweep_.trials.constFirst().failure;
+        const auto failed = std::ranges::find_if(
+            std::as_const(sweep_.trials), [](const Trial& trial) { return trial.status != Trial::Status::LeftOut; });
+        Error error = *(failed != sweep_.trials.cend() ? *failed : sweep_.trials.constFirst()).failure;
         error.message.prepend("No variant worked. The first: ");
         return tl::unexpected(error);
     }
@@ -69,6 +77,17 @@ private:
         qsizetype trial = 0;
         const LaunchSpec* spec = nullptr;
         const DeviceBuild* built = nullptr;
+
+        /// Variants that do different work solve different problems, and cannot give the same output.
+        [[nodiscard]] qint64 work() const {
+            return flopsOf(*spec, built->namesFor(*spec)).value_or(std::nullopt).value_or(0);
+        }
+    };
+
+    /// A run whose output others must give.
+    struct Reference {
+        Run run;
+        QString name;
     };
 
     Trial& trialAt(qsizetype index) { return index == baselineIndex ? *sweep_.baseline : sweep_.trials[index]; }
@@ -79,7 +98,7 @@ private:
         Trial& trial = trialAt(index);
         change(trial);
         if (index != baselineIndex && trial.status == Trial::Status::Ran && trial.timing &&
-            (!sweep_.best || trial.timing->kernel.median < sweep_.trials.at(*sweep_.best).timing->kernel.median))
+            (!sweep_.best || costOf(trial) < costOf(sweep_.trials.at(*sweep_.best))))
             sweep_.best = index;
         if (onChange_)
             onChange_(sweep_);
@@ -96,10 +115,10 @@ private:
     }
 
     /// A macro may decide whether there is dynamic shared memory, so each build is asked.
-    void warnOfAssumedSharedSize(const Build& build) {
-        const LaunchSpec& launch = request_.run.launch;
+    void warnOfAssumedSharedSize(const Build& build, const LaunchSpec& launch) {
         const auto kernel = kernelToLaunch(build, launch.kernel);
-        if (launch.dynamicSharedBytes > 0 || !kernel || !leavesSharedSizeToLaunch(build, *kernel))
+        if (launch.dynamicSharedBytes > 0 || !launch.formulas.dynamicShared.isEmpty() || !kernel ||
+            !leavesSharedSizeToLaunch(build, *kernel))
             return;
         keepFindings({}, {{.severity = Severity::Warning,
                            .message = "The occupancy assumes 0 bytes of dynamic shared memory, which the kernel uses.",
@@ -118,14 +137,18 @@ private:
             built = buildFor(host.device, request, *host.context);
             keepFindings(built->build->log, built->build->diagnostics);
             if (built->build->ok())
-                warnOfAssumedSharedSize(*built->build);
+                warnOfAssumedSharedSize(*built->build, planned.launches.first().second);
         }
         const Build& build = *built->build;
         if (build.failure == ErrorKind::Unreachable)
             return firstError(*build.failure, build.diagnostics);
         if (build.failure != ErrorKind::Stopped)
             for (const auto& launch : planned.launches)
-                record(launch.first, [&](Trial& trial) { takeBuild(trial, *built, launch.second); });
+                record(launch.first, [&](Trial& trial) {
+                    takeBuild(trial, *built, launch.second);
+                    if (!request_.templateNames.isEmpty())
+                        leaveOutIfAsserted(trial, build);
+                });
         return std::nullopt;
     }
 
@@ -162,28 +185,37 @@ private:
                     launches.append({trial, &spec, &*built});
             ++built;
         }
-        const auto job = [&](qsizetype index, const SweepHosts::Host& host) {
-            return runOne(launches.at(index), host);
-        };
-        // One at a time until some run gives the output that the others must.
-        for (; !launches.isEmpty() && !reference_ && !request_.run.launch.hasExpectedResults(); launches.removeFirst())
-            WD_TRY(hosts_.spread(1, job));
-        return hosts_.spread(launches.size(), job);
+        // One at a time where no run has yet given the output that the others must.
+        QList<Launch> checked;
+        for (const Launch& launch : std::as_const(launches)) {
+            if (request_.run.launch.hasExpectedResults() || references_.contains(launch.work()))
+                checked.append(launch);
+            else
+                WD_TRY(hosts_.spread(1, [&](qsizetype, const SweepHosts::Host& host) { return runOne(launch, host); }));
+        }
+        return hosts_.spread(checked.size(), [&](qsizetype index, const SweepHosts::Host& host) {
+            return runOne(checked.at(index), host);
+        });
     }
 
     /// Files are read once for all the builds whose kernel has the same signature. A macro can change that without
-    /// changing any size, so it is read for each set of macros, unless the symbol alone tells all the types.
+    /// changing any size, so it is read for each instance and set of macros, unless the symbol alone tells all the
+    /// types.
     Result<BoundArguments> argumentsFor(const DeviceBuild& built, const LaunchSpec& given,
                                         const BuildContext& context) {
         const Kernel kernel = WD_TRY(kernelToLaunch(*built.build, given.kernel));
         const LaunchSpec launch = WD_TRY(withValuesWorkedOut(given, built.namesFor(given)));
         const std::scoped_lock lock(bindingMutex_);
-        const QStringList macros =
-            isTypedBySymbol(*built.build, kernel) ? QStringList() : built.prepared.request.options.compile.macros;
-        if (std::tie(kernel.name, macros, kernel.parameters) != signatureIsOf_) {
+        const bool isTyped = isTypedBySymbol(*built.build, kernel);
+        const QString name = isTyped ? kernel.demangled.sliced(plainName(kernel.name).size()) : kernel.name;
+        const QStringList macros = isTyped ? QStringList() : built.prepared.request.options.compile.macros;
+        QList<std::pair<QString, qint64>> parameters;
+        for (const Parameter& parameter : kernel.parameters)
+            parameters.append({parameter.type, parameter.size});
+        if (std::tie(name, macros, parameters) != signatureIsOf_) {
             Log log;
             signature_ = WD_TRY(signatureFor(built, launch.kernel, context, log));
-            signatureIsOf_ = {kernel.name, macros, kernel.parameters};
+            signatureIsOf_ = {name, macros, parameters};
         }
         if (const std::tuple inputs(signature_, launch.arguments, launch.symbols); inputs != boundFor_) {
             bound_ = WD_TRY(bindArguments(built, signature_, launch, request_.run.folder));
@@ -194,8 +226,10 @@ private:
 
     std::optional<Error> runOne(const Launch& launch, const SweepHosts::Host& host) {
         const BuildContext& context = *host.context;
+        const auto known = references_.find(launch.work());
+        const Reference* reference = known != references_.end() ? &known->second : nullptr;
         const RunMode mode{request_.run.isTimed ? RunMode::Timed::Quickly : RunMode::Timed::No,
-                           reference_ ? &*reference_ : nullptr};
+                           reference != nullptr ? &reference->run : nullptr};
         Run run = runOf(*launch.built, context);
         if (const auto bound = argumentsFor(*launch.built, *launch.spec, context))
             run = runBuild(*launch.built, *launch.spec, *bound, mode, context);
@@ -205,10 +239,10 @@ private:
             return firstError(*run.failure, run.diagnostics);
         if (run.failure == ErrorKind::Stopped)
             return std::nullopt;
-        if (run.ok() && reference_)
-            verifyAgainst(*reference_, referenceName_, launch.spec->tolerance, run);
+        if (run.ok() && reference != nullptr)
+            verifyAgainst(reference->run, reference->name, launch.spec->tolerance, run);
         else if (run.ok() && !launch.spec->hasExpectedResults())
-            takeAsReference(run, launch.trial);
+            takeAsReference(run, launch);
         keepFindings(run.log, {});
         const LaunchSpec shaped =
             withShapeWorkedOut(*launch.spec, launch.built->namesFor(*launch.spec)).value_or(*launch.spec);
@@ -216,23 +250,31 @@ private:
         return std::nullopt;
     }
 
-    void takeAsReference(const Run& run, qsizetype index) {
-        reference_ = run;
-        referenceName_ = index == baselineIndex ? "the baseline" : labelOf(sweep_.axes, trialAt(index));
+    void takeAsReference(const Run& run, const Launch& launch) {
+        const bool isBaseline = launch.trial == baselineIndex;
+        const QString name = isBaseline ? "the baseline" : labelOf(sweep_.axes, trialAt(launch.trial));
+        references_.emplace(launch.work(), Reference{run, name});
         for (const RunBuffer& buffer : run.buffers)
             if (buffer.isChanged && buffer.summary.nanCount > 0)
                 sweep_.diagnostics.append(
                     {.severity = Severity::Warning,
-                     .message = fill("The variants are checked against %1, which leaves NaN in %2 of %3.",
-                                     referenceName_, counted(buffer.summary.nanCount, "element"), buffer.name),
+                     .message = fill("The variants are checked against %1, which leaves NaN in %2 of %3.", name,
+                                     counted(buffer.summary.nanCount, "element"), buffer.name),
                      .file = request_.run.build.path,
                      .code = "nan-baseline",
                      .hint = "There, only a NaN counts as right. Check the arguments, or name the expected result."});
-        if (index != baselineIndex)
+        if (references_.size() > 1)
+            sweep_.diagnostics.append(
+                {.severity = Severity::Warning,
+                 .message = fill("%1 does other work than the variants before it, so its output is not checked.", name),
+                 .file = request_.run.build.path,
+                 .code = "other-work",
+                 .hint = "The variants that do the same work are checked against it."});
+        else if (!isBaseline)
             sweep_.diagnostics.append(
                 {.severity = Severity::Warning,
                  .message = fill("The variants are checked against %1, since the launch with nothing varied fails: %2",
-                                 referenceName_, sweep_.baseline->problem),
+                                 name, sweep_.baseline->problem),
                  .file = request_.run.build.path,
                  .code = "no-baseline",
                  .hint = "Give what you vary a default, or name the expected result."});
@@ -245,25 +287,46 @@ private:
     Sweep& sweep_;
     BuildOptions baselineOptions_;
     std::optional<DeviceBuild> baselineBuild_;
-    std::optional<Run> reference_;
-    QString referenceName_;
+    std::map<qint64, Reference> references_; ///< By their work.
     std::mutex bindingMutex_;
-    std::tuple<QString, QStringList, QList<Parameter>> signatureIsOf_;
+    std::tuple<QString, QStringList, QList<std::pair<QString, qint64>>> signatureIsOf_;
     Signature signature_;
     std::optional<std::tuple<Signature, QStringList, QMap<QString, QString>>> boundFor_;
     BoundArguments bound_;
 };
 
-Result<> fillSweep(const SweepRequest& request, const QList<BuildContext>& contexts,
+void separateLeftOut(Sweep& sweep) {
+    const std::optional<qsizetype> best = sweep.best;
+    for (qsizetype index = 0; const Trial& trial : std::exchange(sweep.trials, {})) {
+        if (index++ == best)
+            sweep.best = sweep.trials.size();
+        (trial.status == Trial::Status::LeftOut ? sweep.leftOut : sweep.trials).append(trial);
+    }
+}
+
+Result<> fillSweep(const SweepRequest& given, const QList<BuildContext>& contexts,
                    const std::function<void(const Sweep&)>& onChange, Sweep& sweep) {
-    sweep.trials = WD_TRY(waitingTrials(request));
-    SweepHosts hosts = WD_TRY(SweepHosts::find(request.run, contexts));
+    WD_TRY(countCombinations(given.plan));
+    SweepHosts hosts = WD_TRY(SweepHosts::find(given.run, contexts));
+    const auto build = [&](const BuildRequest& one) {
+        DeviceBuild built = buildFor(hosts.first().device, one, *hosts.first().context);
+        std::ranges::remove_copy_if(built.build->log, std::back_inserter(sweep.log), &LogEntry::reused);
+        return built;
+    };
+    const bool mayVaryTemplate =
+        languageOf(given.run.build.path) == Language::Cuda && std::ranges::any_of(given.plan.axes, variesMacro);
+    SweepRequest request = mayVaryTemplate ? withTemplateParameters(given, *build(given.run.build).build) : given;
+    const QList<Trial> variants = WD_TRY(waitingTrials(request));
+    VariantSearch search(request.plan.axes, variants, request.plan.budget);
+    sweep.variants = variants.size();
+    sweep.planned = search.planned();
+    sweep.trials = search.nextBatch({});
     if (onChange)
         onChange(sweep);
-    const SweepRequest resolved = withTemplateNames(request, sweep.trials.constFirst(), [&](const BuildRequest& build) {
-        return buildFor(hosts.first().device, build, *hosts.first().context);
-    });
-    const Result<> ran = SweepRunner(resolved, hosts, onChange, sweep).runAll();
+    request = withTemplateNames(request, variants.first(), build);
+    sweep.templateNames = request.templateNames;
+    const Result<> ran = SweepRunner(request, hosts, onChange, sweep).runAll(search);
+    separateLeftOut(sweep);
     sweep.diagnostics += hosts.losses();
     return ran;
 }
@@ -272,7 +335,7 @@ Result<> fillSweep(const SweepRequest& request, const QList<BuildContext>& conte
 
 Sweep runSweep(const SweepRequest& request, const QList<BuildContext>& contexts,
                const std::function<void(const Sweep&)>& onChange) {
-    Sweep sweep{request.axes};
+    Sweep sweep{request.plan.axes};
     if (const Result<> ran = fillSweep(request, contexts, onChange, sweep); !ran) {
         sweep.failure = ran.error().kind;
         if (sweep.failure != ErrorKind::Stopped)

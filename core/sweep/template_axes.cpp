@@ -1,5 +1,7 @@
 #include "core/sweep/template_axes.h"
 
+#include "core/base/demangle.h"
+#include "core/compile/source/kernel_templates.h"
 #include "core/launch/spec/formulas.h"
 #include "core/launch/spec/macros.h"
 
@@ -31,8 +33,8 @@ bool isNamedByAnError(const QString& name, const Build& build) {
 SweepRequest withLetsFor(const QStringList& names, SweepRequest request, const Trial& first) {
     request.templateNames = names;
     QStringList& lets = request.run.launch.lets;
-    for (qsizetype index = 0; index < request.axes.size(); ++index)
-        if (const QString name = request.axes[index].name; names.contains(name) && !macroText(name, lets, {}))
+    for (qsizetype index = 0; index < request.plan.axes.size(); ++index)
+        if (const QString name = request.plan.axes[index].name; names.contains(name) && !macroText(name, lets, {}))
             lets.append(name + '=' + first.values[index]);
     return request;
 }
@@ -41,7 +43,7 @@ SweepRequest withLetsFor(const QStringList& names, SweepRequest request, const T
 QStringList namesInInstantiations(const SweepRequest& request) {
     const CompileOptions& options = request.run.build.options.compile;
     QStringList names;
-    for (const SweepAxis& axis : request.axes)
+    for (const SweepAxis& axis : request.plan.axes)
         if (variesMacro(axis))
             names.append(axis.name);
     std::ranges::transform(request.run.launch.lets, std::back_inserter(names), nameOfDefinition);
@@ -52,12 +54,59 @@ QStringList namesInInstantiations(const SweepRequest& request) {
     return names;
 }
 
+/// As C++ spells it.
+QString instanceText(QString plainName) {
+    return plainName.remove("(anonymous namespace)::");
+}
+
+/// In place of those that stand for `old`, a demangled or plain name.
+void replaceInstance(const QString& old, const QString& instance, QStringList& instantiations) {
+    instantiations.removeIf([&](const QString& one) { return one.contains('<') && mayBeSameKernel(one, old); });
+    if (!instantiations.contains(instance))
+        instantiations.append(instance);
+}
+
 } // namespace
+
+SweepRequest withTemplateParameters(SweepRequest request, const Build& build) {
+    LaunchSpec& launch = request.run.launch;
+    QStringList& instantiations = request.run.build.options.compile.instantiations;
+    const QString kernel = kernelToLaunch(build, launch.kernel).value_or(Kernel()).demangled;
+    const QList<TemplateArgument> arguments = namedArgumentsOf(kernel, build.sourceTexts);
+    const auto isAxis = [&](const TemplateArgument& argument) {
+        return std::ranges::count(request.plan.axes, argument.name, &SweepAxis::name) > 0;
+    };
+    if (std::ranges::none_of(arguments, isAxis))
+        return request;
+    // The baseline is the instance as it stands, whatever the lets say.
+    for (const TemplateArgument& argument : arguments)
+        if (!argument.name.isEmpty() && (isAxis(argument) || !macroText(argument.name, launch.lets, {}))) {
+            launch.lets.removeIf([&](const QString& let) { return nameOfDefinition(let) == argument.name; });
+            launch.lets.append(argument.name + '=' + argument.value);
+        }
+    const FormulaNames names{launch.lets, request.run.build.options.compile.macros, build.sourceTexts};
+    QStringList spelled;
+    for (const TemplateArgument& argument : arguments) {
+        const bool varies =
+            isAxis(argument) || (!argument.name.isEmpty() && names.workedOut(argument.name) == argument.value);
+        spelled.append(varies ? argument.name : argument.value);
+        if (varies)
+            request.templateNames.append(argument.name);
+    }
+    const QString templateName = instanceText(plainName(kernel)).section('<', 0, 0);
+    const QString pattern = instanceText(fill("%1<%2>", templateName, spelled.join(", ")));
+    const bool isOnlyInstance = findKernel(build.kernelNames(), templateName).has_value();
+    const qsizetype before = instantiations.size();
+    replaceInstance(kernel, pattern, instantiations);
+    // The template's name alone is safer, since a demangler spells types in its own way.
+    launch.kernel = isOnlyInstance && instantiations.size() <= before ? templateName : pattern;
+    return request;
+}
 
 SweepRequest withTemplateNames(const SweepRequest& request, const Trial& first,
                                const std::function<DeviceBuild(const BuildRequest&)>& build) {
     QStringList names = namesInInstantiations(request);
-    if (names.isEmpty())
+    if (names.isEmpty() || !request.templateNames.isEmpty())
         return request;
     const DeviceBuild asGiven = build(request.run.build);
     if (asGiven.build->ok())
@@ -81,6 +130,23 @@ void fillTemplateArguments(const QStringList& names, BuildOptions& options, Laun
             instantiation.replace(patternOfName(name), value);
         launch.kernel.replace(patternOfName(name), value);
     }
+}
+
+void applyTrial(const Sweep& sweep, const Trial& trial, BuildOptions& options, LaunchSpec& launch) {
+    QList<SweepAxis> axes;
+    QStringList values;
+    for (qsizetype index = 0; index < sweep.axes.size(); ++index)
+        // Formulas find a parameter's value in the instance, unless a let stands before that.
+        if (const QString& name = sweep.axes[index].name;
+            !sweep.templateNames.contains(name) || macroText(name, launch.lets, {})) {
+            axes.append(sweep.axes[index]);
+            values.append(trial.values[index]);
+        }
+    if (!sweep.templateNames.isEmpty() && !trial.kernel.isEmpty()) {
+        replaceInstance(launch.kernel, instanceText(trial.kernel), options.compile.instantiations);
+        launch.kernel = trial.kernel;
+    }
+    applyTrial(axes, values, options, launch);
 }
 
 } // namespace warpdesk

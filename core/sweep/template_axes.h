@@ -7,6 +7,10 @@
 /// template's parameters usually have the same names.
 namespace warpdesk {
 
+/// Where axes are named as parameters of the kernel's template, puts those names into its instance. So it does with a
+/// let that is named as one and comes to the instance's own value. `build` is of the request as it stands.
+[[nodiscard]] SweepRequest withTemplateParameters(SweepRequest request, const Build& build);
+
 /// Fills `templateNames`, if the request does not build as it stands, with the names in its instantiations that the
 /// source does not use as macros. An axis among them becomes a let, with its value in `first` unless it has one.
 [[nodiscard]] SweepRequest withTemplateNames(const SweepRequest& request, const Trial& first,

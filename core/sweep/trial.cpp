@@ -2,8 +2,9 @@
 
 #include "core/arch/hardware_limits.h"
 #include "core/arch/occupancy.h"
+#include "core/base/demangle.h"
 
-#include <QFileInfo>
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -52,6 +53,7 @@ void takeBuild(Trial& trial, const DeviceBuild& built, const LaunchSpec& given) 
     }
     const LaunchSpec& launch = *shaped;
     trial.status = Trial::Status::Compiled;
+    trial.kernel = plainName(kernel->name);
     trial.resources = kernel->resources;
     trial.block = launch.block;
     if (!trial.resources)
@@ -71,6 +73,16 @@ void takeBuild(Trial& trial, const DeviceBuild& built, const LaunchSpec& given) 
                     fill("A block of %1 with %2 registers and %3 of shared memory cannot launch on %4.", *trial.block,
                          trial.resources->registers, byteSize(trial.resources->sharedBytes + launch.dynamicSharedBytes),
                          *build.assembledFor)});
+}
+
+void leaveOutIfAsserted(Trial& trial, const Build& build) {
+    static const QRegularExpression assertion("static.assert(ion)? failed");
+    for (const Diagnostic& diagnostic : build.diagnostics)
+        if (diagnostic.severity == Severity::Error && diagnostic.message.contains(assertion)) {
+            trial.status = Trial::Status::LeftOut;
+            trial.problem = placedMessage(diagnostic);
+            return;
+        }
 }
 
 void takeRun(Trial& trial, const Run& run, const LaunchSpec& launch) {

@@ -8,6 +8,9 @@ namespace warpdesk {
 /// Enters a build's verdict and figures. The occupancy is for the launch's block; without one, for the best block.
 void takeBuild(Trial& trial, const DeviceBuild& built, const LaunchSpec& given);
 
+/// For a trial whose build failed.
+void leaveOutIfAsserted(Trial& trial, const Build& build);
+
 /// Enters a run's verdict and time, and the occupancy of the block that it had.
 void takeRun(Trial& trial, const Run& run, const LaunchSpec& launch);
 

@@ -1,6 +1,7 @@
 #include "core/worker/frames.h"
 
 #include <QBuffer>
+#include <QCborMap>
 #include <QCborStreamWriter>
 #include <QtEndian>
 
@@ -25,6 +26,10 @@ QByteArray encodeFrame(const QCborValue& message) {
     qToBigEndian(protocolVersion, frame.data() + 2);
     qToBigEndian(static_cast<quint32>(frame.size() - frameHeaderBytes), frame.data() + 4);
     return frame;
+}
+
+QByteArray requestFrame(const QString& call, const QCborValue& request) {
+    return encodeFrame(QCborMap{{"call", call}, {"request", request}});
 }
 
 std::optional<quint16> protocolOf(const QByteArray& stream) {

@@ -85,7 +85,7 @@ Result<QCborValue> Worker::exchange(const QString& call, const QString& subject,
                                     const RunLimits& limits, OnStop onStop) {
     if (limits.stop.stop_requested())
         return stopped();
-    QByteArray frame = encodeFrame(QCborMap{{"call", call}, {"request", request}});
+    QByteArray frame = requestFrame(call, request);
     if (frame.size() > maxFrameBytes)
         return fail(ErrorKind::BadInput,
                     fill("%1 needs data of %2.", subject, sizePastLimit(frame.size(), maxFrameBytes)),

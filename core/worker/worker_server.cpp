@@ -65,6 +65,8 @@ int WorkerServer::serve() {
         if (*frame) {
             const QCborValue& message = **frame;
             const QString call = message[QLatin1String("call")].toString();
+            if (call == endCall)
+                return 0;
             if (call != "cancel" && !send(respond(call, message[QLatin1String("request")])))
                 return 1;
             continue;

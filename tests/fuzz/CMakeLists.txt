@@ -31,13 +31,20 @@ fuzz_library(base base/bounded_demangler base/demangle base/diagnostic base/dim3
 file(GLOB tables ${root}/resources/tables/* ${root}/resources/reference/*)
 qt_add_resources(base tables PREFIX / BASE ${root}/resources FILES ${tables})
 fuzz_library(ptx arch/* ptx/*)
-fuzz_library(listing inspect/call_graph inspect/ptx_listing)
+fuzz_library(listing inspect/call_graph inspect/flow/* inspect/ptx_listing)
 fuzz_library(logs compile/assembler/assembler_log compile/assembler/explain* compile/frontend/front_end_log)
-fuzz_library(sass inspect/sass/mix inspect/sass/pressure inspect/sass/reference inspect/sass/sass inspect/sass/sass_text
-             os/child_process os/folder_lock os/poller os/process os/scratch_folder)
+fuzz_library(sass inspect/flow/flow_graph inspect/flow/loops inspect/sass/mix inspect/sass/pressure inspect/sass/reference
+             inspect/sass/sass inspect/sass/sass_flow inspect/sass/sass_text inspect/sass/waits os/child_process os/folder_lock os/poller os/process
+             os/scratch_folder)
 fuzz_library(npy launch/data/array launch/data/element_type launch/data/npy)
 fuzz_library(cdfy inspect/binary/cudafy)
 fuzz_library(frames worker/frames worker/packet)
+fuzz_library(capture capture/capture launch/data/tensor_map)
+fuzz_library(debuginfo inspect/debuginfo/* launch/data/element_type launch/signature/number_names launch/signature/slot
+             launch/signature/slot_types)
+fuzz_library(database os/command project/command_words project/compiler_call project/compiler_flags project/database
+             project/known_flags project/ninja_file project/path_match project/project_files project/setting serial/json_file)
+fuzz_library(counters counters/hardware_counters counters/ncu_pages)
 fuzz_library(emulator emulator/* emulator/*/*)
 
 function(fuzzer name)
@@ -52,3 +59,7 @@ fuzzer(sass sass ptx)
 fuzzer(npy npy)
 fuzzer(cdfy cdfy)
 fuzzer(frames frames ptx)
+fuzzer(capture capture ptx)
+fuzzer(debuginfo debuginfo ptx dw elf)
+fuzzer(database database ptx)
+fuzzer(counters counters)

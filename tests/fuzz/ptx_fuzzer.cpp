@@ -1,3 +1,6 @@
+#include "core/inspect/flow/arrows.h"
+#include "core/inspect/flow/loops.h"
+#include "core/inspect/flow/ptx_flow.h"
 #include "core/inspect/ptx_listing.h"
 #include "core/ptx/clean_text.h"
 #include "core/ptx/header.h"
@@ -14,8 +17,12 @@ void tryInput(const QByteArray& input) {
     const ptx::Module module = ptx::parse(input);
     for (const ptx::FileDirective& file : module.files)
         std::ignore = module.path(file);
-    for (const ptx::Function* entry : module.entries())
+    for (const ptx::Function* entry : module.entries()) {
         std::ignore = parametersOf(module, *entry);
+        const Flow flow = flowOf(module, *entry).flow;
+        std::ignore = loopsOf(flow);
+        std::ignore = inLanes(branchesOf(flow));
+    }
     std::ignore = ptx::lintDirectives(module, {target});
     std::ignore = ptx::lintInstructions(module, target);
     std::ignore = listPtx(module, {.kernel = module.entryNames().value(0)});

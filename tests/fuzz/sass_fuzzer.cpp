@@ -1,6 +1,6 @@
-#include "core/inspect/sass/loops.h"
 #include "core/inspect/sass/mix.h"
 #include "core/inspect/sass/pressure.h"
+#include "core/inspect/sass/sass_flow.h"
 #include "core/inspect/sass/sass_text.h"
 #include "core/inspect/sass/waits.h"
 #include "tests/fuzz/fuzzer.h"
@@ -14,7 +14,7 @@ void tryInput(const QByteArray& input) {
     std::ignore = renderSass(disassembly);
     for (const SassFunction& function : disassembly.functions) {
         std::ignore = instructionMix(function);
-        std::ignore = loopsOf(function);
+        std::ignore = loopsOf(flowOf(function));
         std::ignore = describeSchedule(static_cast<int>(function.lines.size() / 2), function);
         std::ignore = registerPeak(function);
         std::ignore = peakRegistersByLine(function, function.lines.value(0).origin.value(0).file);

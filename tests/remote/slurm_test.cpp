@@ -18,7 +18,7 @@ class SlurmTest : public QObject {
 
     [[nodiscard]] static SweepRequest blockSweep(quint32 rounds) {
         return {countingRun("u32[262144]=iota", 256, rounds),
-                {{"block", {"32", "64", "128", "256"}}, {"maxnreg", {"32", "64"}}}};
+                {.axes = {{"block", {"32", "64", "128", "256"}}, {"maxnreg", {"32", "64"}}}}};
     }
 
     static void cancel(const QString& job) {

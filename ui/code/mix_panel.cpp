@@ -3,34 +3,21 @@
 #include "core/inspect/sass/mix.h"
 #include "core/inspect/sass/reference.h"
 #include "ui/theme/plain_text.h"
-#include "ui/theme/theme.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/share_bars.h"
 #include "ui/widgets/table.h"
+#include "ui/workspace/profiler.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QHeaderView>
-#include <QPainter>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 
 namespace warpdesk {
 namespace {
 
-/// Draws a bar behind the text of a cell whose user data is a share from 0 to 1.
-class ShareBars : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        QRectF bar = option.rect.adjusted(4, 2, -2, -2);
-        bar.setWidth(std::max(1.0, bar.width() * index.data(Qt::UserRole).toDouble()));
-        painter->fillRect(bar, theme().tint(theme().accent, index.parent().isValid() ? 0.18F : 0.36F));
-        QStyledItemDelegate::paint(painter, option, index);
-    }
-};
-
-QTreeWidgetItem* makeMixRow(const QString& name, int count, int total) {
-    const double share = static_cast<double>(count) / total;
+QTreeWidgetItem* makeMixRow(const QString& name, qint64 count, qint64 total) {
+    const double share = static_cast<double>(count) / static_cast<double>(total);
     auto* row = new QTreeWidgetItem({name, toString(count), share < 0.005 ? "< 1 %" : percentText(share)});
     row->setData(2, Qt::UserRole, share);
     alignRight(*row, 1, 2);
@@ -40,8 +27,8 @@ QTreeWidgetItem* makeMixRow(const QString& name, int count, int total) {
 } // namespace
 
 MixPanel::MixPanel(Workspace& workspace)
-    : Panel(workspace), scope_(new QComboBox), table_(makeTable({"Kind", "Count", "Share"})),
-      total_(plainLabel({}, true)) {
+    : Panel(workspace), scope_(new QComboBox), asRun_(new QCheckBox("As run")),
+      table_(makeTable({"Kind", "Count", "Share"})), total_(plainLabel({}, true)) {
     table_->setRootIsDecorated(true);
     table_->setIndentation(14);
     table_->setItemDelegateForColumn(2, new ShareBars(table_));
@@ -54,8 +41,13 @@ MixPanel::MixPanel(Workspace& workspace)
     scope_->setEnabled(false);
     scope_->setAccessibleName("What to count");
     scope_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    asRun_->setChecked(true);
+    asRun_->setToolTip("Weigh each instruction by how often the last run executed it");
     addTool(scope_, 1);
+    addTool(asRun_);
 
+    connect(asRun_, &QCheckBox::toggled, this, &MixPanel::scheduleRefresh);
+    connect(workspace.profiler.get(), &Profiler::countersChanged, this, &MixPanel::scheduleRefresh);
     connect(scope_, &QComboBox::activated, this, &MixPanel::scheduleRefresh);
     connect(table_, &QTreeWidget::itemExpanded, this,
             [this](QTreeWidgetItem* item) { expanded_.insert(item->text(0)); });
@@ -70,13 +62,13 @@ void MixPanel::listLoops(const SassFunction* function) {
     listed_ = {workspace().inspection.sass(), function};
     const qsizetype loopsBefore = loops_.size();
     const int chosen = scope_->currentIndex();
-    loops_ = function != nullptr ? loopsOf(*function) : QList<SassLoop>();
+    loops_ = function != nullptr ? workspace().inspection.sass()->loops.value(function->name) : QList<Loop>();
     scope_->clear();
     scope_->addItem(loops_.isEmpty() ? "Whole kernel" : fill("Whole kernel, with %1", counted(loops_.size(), "loop")));
     scope_->setEnabled(!loops_.isEmpty());
     if (function == nullptr)
         return;
-    for (const SassLoop& loop : std::as_const(loops_)) {
+    for (const Loop& loop : std::as_const(loops_)) {
         const SassLine& branch = function->lines[loop.backBranch];
         const auto place = ownLine(*workspace().inspection.sass()->of.build, branch.origin, branch.ptxLine);
         const char* title = loop.isMain ? "Main loop" : loop.isWait ? "Wait" : "Loop";
@@ -104,17 +96,28 @@ void MixPanel::refresh() {
     }
     showMessage({});
     const int chosen = scope_->currentIndex() - 1;
-    const SassFunction code = chosen < 0 ? *function : bodyOf(loops_[chosen], *function);
-    QList<int> spills = sass->spillLines.value(function->name);
-    spills.removeIf(
-        [&](int line) { return chosen >= 0 && !std::ranges::binary_search(loops_.at(chosen).lines, line); });
-    const int total = instructionCount(code);
-    total_->setText(fill("%1 for %2%3, counted as written, not as run.", counted(total, "SASS instruction"),
-                         sass->of->assembledFor.value_or(Architecture()),
-                         spills.isEmpty() ? QString() : fill(", %1 of them for spills", spills.size())));
+    const Executions run = workspace().profiler->executions();
+    asRun_->setVisible(!run.byLine.isEmpty());
+    const bool isWeighted = !run.byLine.isEmpty() && asRun_->isChecked();
+    QList<qint64> weights = isWeighted ? run.byLine : QList<qint64>(function->lines.size(), 1);
+    for (int line = 0; chosen >= 0 && line < weights.size(); ++line)
+        weights[line] *= loops_.at(chosen).holds(line) ? 1 : 0;
+    const QList<MixGroup> mix = instructionMix(*function, weights);
+    qint64 total = 0;
+    for (const MixGroup& group : mix)
+        total += group.count;
+    qint64 spills = 0;
+    for (const int line : sass->spillLines.value(function->name))
+        spills += weights[line];
+    total_->setText(
+        fill("%1 for %2%3, %4.", counted(total, "SASS instruction"), sass->of->assembledFor.value_or(Architecture()),
+             spills == 0 ? QString() : fill(", %1 of them for spills", spills),
+             !isWeighted      ? "counted as written, not as run"
+             : run.isMeasured ? "as warps executed them, by Nsight Compute"
+                              : "as warps would execute them, estimated from the emulator's run of the PTX"));
     const int scroll = table_->verticalScrollBar()->value();
     table_->clear();
-    for (const MixGroup& group : instructionMix(code)) {
+    for (const MixGroup& group : mix) {
         QTreeWidgetItem* parent = makeMixRow(group.title, group.count, total);
         for (const MixItem& item : group.items) {
             QTreeWidgetItem* row = makeMixRow(item.name, item.count, total);

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/inspect/sass/loops.h"
+#include "core/inspect/sass/sass_flow.h"
 #include "ui/widgets/panel.h"
 
 #include <QSet>
 
+class QCheckBox;
 class QComboBox;
 class QTreeWidget;
 
@@ -23,9 +24,10 @@ private:
     void listLoops(const SassFunction* function);
 
     std::shared_ptr<const SassFunction> listed_; ///< Whose loops these are.
-    QList<SassLoop> loops_;
+    QList<Loop> loops_;
     QString listedKernel_;
     QComboBox* scope_;
+    QCheckBox* asRun_;
     QTreeWidget* table_;
     QLabel* total_;
     QSet<QString> expanded_;

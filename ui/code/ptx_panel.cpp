@@ -1,6 +1,7 @@
 #include "ui/code/ptx_panel.h"
 
 #include "core/base/demangle.h"
+#include "core/inspect/flow/ptx_flow.h"
 #include "ui/code/source_entry.h"
 #include "ui/editor/code_view.h"
 #include "ui/theme/icons.h"
@@ -25,6 +26,25 @@ QToolButton* menuButton(const QString& iconName, const QString& title) {
     button->setPopupMode(QToolButton::InstantPopup);
     button->setMenu(new QMenu(button));
     return button;
+}
+
+/// Between the lines of the listing. A large one goes without.
+QList<Arrow> branchesIn(const PtxListing& listing, const ptx::Module& module) {
+    const auto listedLine = [&](int moduleLine) {
+        return static_cast<int>(std::ranges::lower_bound(listing.moduleLines, moduleLine) -
+                                listing.moduleLines.begin()) +
+               1;
+    };
+    QList<Arrow> arrows;
+    for (const ptx::Function& function : module.functions) {
+        if (listing.text.size() > CodeView::largeBytes ||
+            !std::ranges::binary_search(listing.moduleLines, function.line))
+            continue;
+        const PtxFlow read = flowOf(module, function);
+        for (const Arrow& branch : branchesOf(read.flow))
+            arrows.append({listedLine(read.moduleLines[branch.from]), listedLine(read.moduleLines[branch.to])});
+    }
+    return inLanes(arrows);
 }
 
 } // namespace
@@ -136,7 +156,10 @@ void PtxPanel::refresh() {
     }
     job_.start([this, snapshot, filter = filter_](const LatestJob::Context& job) {
         auto listing = std::make_shared<const PtxListing>(listPtx(*snapshot->module, filter));
-        job.deliver([this, snapshot, listing] { display(snapshot, listing); });
+        job.deliver([this, snapshot, listing, branches = branchesIn(*listing, *snapshot->module)] {
+            view_->setBranches(branches);
+            display(snapshot, listing);
+        });
     });
 }
 
@@ -182,11 +205,13 @@ QList<int> PtxPanel::linesInFocus() const {
     if (workspace().inspection.focusAppliesTo(shown_) && focus.from != Focus::Pane::Ptx) {
         // SASS may still be that of the build before, whose PTX lines are not these.
         const auto& sass = workspace().inspection.sass();
-        const bool linesAgree = focus.from != Focus::Pane::Sass || (sass && sass->of->module == shown_->module);
-        for (const int wanted : focus.ptxLine > 0 && linesAgree ? QList{focus.ptxLine}
-                                : focus.source                  ? shown_.sources->ptxLinesOf(*focus.source)
-                                                                : QList<int>())
-            if (const int line = viewLine(wanted); moduleLine(line) == wanted)
+        const bool linesAgree = (focus.sassLines.isEmpty() && focus.from != Focus::Pane::Sass) ||
+                                (sass && sass->of->module == shown_->module);
+        for (const int wanted : focus.ptxLine > 0 && linesAgree           ? QList{focus.ptxLine}
+                                : !focus.ptxLines.isEmpty() && linesAgree ? focus.ptxLines
+                                : focus.source                            ? shown_.sources->ptxLinesOf(*focus.source)
+                                                                          : QList<int>())
+            if (const int line = viewLine(wanted); moduleLine(line) == wanted && !lines.endsWith(line))
                 lines.append(line);
     }
     return lines;

@@ -3,19 +3,22 @@
 #include "core/base/demangle.h"
 #include "core/inspect/sass/waits.h"
 #include "ui/code/source_entry.h"
+#include "ui/editor/profile_heat.h"
 #include "ui/editor/sass_gauges.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 #include "ui/widgets/form_fields.h"
 #include "ui/widgets/layouts.h"
+#include "ui/workspace/profiler.h"
 
 #include <QMenu>
 
 namespace warpdesk {
 
 SassPanel::SassPanel(Workspace& workspace)
-    : Panel(workspace), view_(new CodeView(Syntax::Sass)), summary_(clippedLabel({}, true)), mainLoop_(new QToolButton),
-      peak_(new QToolButton), schedule_(clippedLabel({}, true)), reallocation_(plainLabel({}, true)) {
+    : Panel(workspace), view_(new CodeView(Syntax::Sass)), summary_(clippedLabel({}, true)), hottest_(new QToolButton),
+      peak_(new QToolButton), schedules_(new QAction("Show the Sc&hedule Beside the SASS", this)),
+      schedule_(clippedLabel({}, true)), reallocation_(plainLabel({}, true)) {
     view_->setAccessibleName("SASS");
     reallocation_->setMargin(gap);
     reallocation_->setMinimumWidth(1);
@@ -27,23 +30,25 @@ SassPanel::SassPanel(Workspace& workspace)
     peak_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     peak_->setAutoRaise(true);
     peak_->setToolTip("Go to the instruction with the most live registers");
-    mainLoop_->setText("Main loop");
-    mainLoop_->setAutoRaise(true);
-    mainLoop_->setToolTip("Go to the largest of the innermost loops");
+    hottest_->setText("Hot loop");
+    hottest_->setAutoRaise(true);
+    hottest_->setToolTip(
+        "Go to the loop in which the last run executed most, or else the largest innermost one (Ctrl+Shift+H)");
     addTool(makeToolTitle("SASS"));
     addTool(summary_, 1);
-    addTool(mainLoop_);
+    addTool(hottest_);
     addTool(peak_);
 
-    connect(mainLoop_, &QToolButton::clicked, this, &SassPanel::goToMainLoop);
+    connect(hottest_, &QToolButton::clicked, this, &SassPanel::goToHottestLoop);
     connect(peak_, &QToolButton::clicked, this, &SassPanel::goToPeak);
     connect(view_, &CodeView::contextMenuOpening, this, [this](QMenu& menu) {
         addSourceEntry(menu, this->workspace(), sourceOf(view_->cursorLine()));
         addAwaitedEntries(menu);
         if (listing_.peakLine > 0)
             menu.addAction("Go to the Register Peak", this, &SassPanel::goToPeak);
-        if (listing_.mainLoopLine > 0)
-            menu.addAction("Go to the Main Loop", this, &SassPanel::goToMainLoop);
+        if (hottestLoopLine() > 0)
+            menu.addAction("Go to the Hottest Loop", this, &SassPanel::goToHottestLoop);
+        menu.addAction(schedules_);
     });
     connect(&workspace.inspection, &Inspection::resultsChanged, this, &SassPanel::scheduleRefresh);
     connect(&workspace.inspection, &Inspection::disassemblingChanged, this, &SassPanel::scheduleRefresh);
@@ -54,6 +59,18 @@ SassPanel::SassPanel(Workspace& workspace)
         if (!workspace.inspection.showsWholeModule())
             refill();
     });
+    schedules_->setCheckable(true);
+    addAction(schedules_);
+    connect(schedules_, &QAction::toggled, this, [this](bool isShown) {
+        const std::function<QString(int)> scheduleOf = [this](int line) {
+            const SassLine* sass = listing_.at(line);
+            return sass != nullptr && sass->schedule ? scheduleCode(*sass->schedule) : QString();
+        };
+        view_->setSchedules(isShown ? scheduleOf : nullptr);
+    });
+    const auto recount = addPart([this] { showCounts(); });
+    connect(workspace.profiler.get(), &Profiler::countersChanged, this, recount);
+    connect(view_, &CodeView::loaded, this, recount);
     connect(view_, &CodeView::cursorLineChanged, this, &SassPanel::publishFocus);
     connect(view_, &CodeView::cursorLineChanged, this, &SassPanel::showSchedule);
     view_->followFocus(workspace.inspection, [this] { return linesInFocus(); });
@@ -65,10 +82,52 @@ void SassPanel::goToPeak() {
         view_->goToLine(listing_.peakLine);
 }
 
-void SassPanel::goToMainLoop() {
+void SassPanel::goToHottestLoop() {
     refreshNow();
-    if (listing_.mainLoopLine > 0)
-        view_->goToLine(listing_.mainLoopLine);
+    if (const int line = hottestLoopLine(); line > 0)
+        view_->goToLine(line);
+}
+
+int SassPanel::kernelLine() const {
+    const SassFunction* function = workspace().inspection.selectedSass();
+    return function != nullptr && shown_ == workspace().inspection.sass() ? listing_.firstLines.value(function->name)
+                                                                          : 0;
+}
+
+int SassPanel::hottestLoopLine() const {
+    const QList<Loop> loops =
+        kernelLine() > 0 ? shown_->loops.value(workspace().inspection.selectedSass()->name) : QList<Loop>();
+    if (loops.isEmpty())
+        return 0;
+    const qsizetype hottest = hottestLoop(loops, workspace().profiler->executions().byLine);
+    // The run may have reached no loop.
+    const qsizetype chosen = hottest >= 0 ? hottest : hottestLoop(loops, {});
+    return chosen >= 0 ? kernelLine() + loops[chosen].head : 0;
+}
+
+/// Counters belong on the listing if they are of the same instructions, whichever build or report they came from.
+void SassPanel::showCounts() {
+    const HardwareCounters* counters = workspace().profiler->counters();
+    QHash<std::pair<QString, int>, int> lineAt;
+    for (int line = 1; counters != nullptr && line <= listing_.rows.size(); ++line)
+        if (const SassLine* sass = listing_.at(line); sass != nullptr && sass->kind == SassLine::Kind::Instruction)
+            lineAt.insert({listing_.rows.at(line - 1).function->name, sass->address}, line);
+    QList<CountedInstruction> sampled = counters != nullptr ? counters->instructions : QList<CountedInstruction>();
+    const bool isSameCode = std::ranges::all_of(sampled, [&](const CountedInstruction& one) {
+        const SassLine* sass = listing_.at(lineAt.value({one.function, one.address}));
+        return sass != nullptr ? sass->opcode() == SassLine{.text = one.text}.opcode() : one.counters.instructions == 0;
+    });
+    sampled.removeIf([&](const CountedInstruction& one) { return !isSameCode || one.stalls.total() == 0; });
+    qint64 most = 0;
+    qint64 all = 0;
+    for (const CountedInstruction& one : std::as_const(sampled)) {
+        most = std::max(most, one.stalls.total());
+        all += one.stalls.total();
+    }
+    QMap<int, LineHeat> heat;
+    for (const CountedInstruction& one : std::as_const(sampled))
+        heat.insert(lineAt.value({one.function, one.address}), measuredHeat(one.counters, one.stalls, most, all));
+    view_->showHeat(heat, "time", "Each instruction's share of the samples of warps, by Nsight Compute.");
 }
 
 QString SassPanel::whyEmpty() const {
@@ -102,7 +161,7 @@ void SassPanel::refresh() {
     showSchedule();
     showMessage(hasFunctions_ ? QString() : whyEmpty());
     showStateOf(hasFunctions_ ? shown_->of : Snapshot());
-    mainLoop_->setEnabled(listing_.mainLoopLine > 0);
+    hottest_->setEnabled(hottestLoopLine() > 0);
     peak_->setEnabled(listing_.peakLine > 0);
     peak_->setText(listing_.peakLine > 0 ? fill("Peak %1", listing_.peakRegisters) : "Peak");
     reallocation_->setText(reallocationNote());
@@ -129,6 +188,7 @@ void SassPanel::fillListing() {
                                           : fill("%1 for %2", counted(listing_.instructions, "instruction"),
                                                  shown_->of->assembledFor.value_or(Architecture())));
     view_->setGauges(gaugesOf(listing_));
+    view_->setBranches(listing_.branches);
     view_->setWholeNames(listing_.wholeNames);
     view_->showListing(functions.isEmpty() ? QString() : shown_->of->file + '\n' + demangle(functions.first()->name),
                        listing_.text);
@@ -143,6 +203,10 @@ void SassPanel::showSchedule() {
     const SassListing::Row row = listing_.rows.value(view_->cursorLine() - 1);
     schedule_->setText(row.line ? describeSchedule(row.index, *row.function) : QString());
     schedule_->setToolTip(plainToolTip(schedule_->text()));
+    QList<int> awaited = row.line ? awaitedBy(row.index, *row.function) : QList<int>();
+    for (int& index : awaited)
+        index += view_->cursorLine() - row.index;
+    view_->showAwaited(awaited);
 }
 
 void SassPanel::addAwaitedEntries(QMenu& menu) {
@@ -164,8 +228,11 @@ std::optional<SourceLine> SassPanel::sourceOf(int line) const {
 }
 
 void SassPanel::publishFocus(int line) {
-    if (const SassLine* sass = listing_.at(line))
-        workspace().inspection.setFocus({Focus::Pane::Sass, sourceOf(line), sass->ptxLine});
+    const SassListing::Row row = listing_.rows.value(line - 1);
+    const bool isOfKernel = row.function == workspace().inspection.selectedSass();
+    if (row.line)
+        workspace().inspection.setFocus(
+            {Focus::Pane::Sass, sourceOf(line), row.line->ptxLine, {}, isOfKernel ? QList{row.index} : QList<int>()});
 }
 
 QList<int> SassPanel::linesInFocus() const {
@@ -180,8 +247,12 @@ QList<int> SassPanel::linesInFocus() const {
     };
     QList<int> lines;
     if (shown_ && ptx && workspace().inspection.focusAppliesTo(shown_->of) && focus.from != Focus::Pane::Sass) {
-        if (focus.ptxLine > 0 && ptx->module == shown_->of->module)
-            lines = linesWhere([&](const SassLine& sass) { return sass.ptxLine == focus.ptxLine; });
+        for (const int index : kernelLine() > 0 ? focus.sassLines : QList<int>())
+            lines.append(kernelLine() + index);
+        const QList<int> ptxLines = focus.ptxLine > 0 ? QList{focus.ptxLine} : focus.ptxLines;
+        if (lines.isEmpty() && !ptxLines.isEmpty() && ptx->module == shown_->of->module)
+            lines =
+                linesWhere([&](const SassLine& sass) { return std::ranges::binary_search(ptxLines, sass.ptxLine); });
         // ptxas merges many PTX instructions into their neighbours. For those, fall back on the source line.
         if (lines.isEmpty() && focus.source)
             lines = linesWhere([&](const SassLine& sass) { return sass.origin.contains(*focus.source); });

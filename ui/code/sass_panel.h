@@ -18,7 +18,7 @@ public:
 
     [[nodiscard]] CodeView& view() const { return *view_; }
     void goToPeak();
-    void goToMainLoop();
+    void goToHottestLoop();
 
 private:
     void refresh() override;
@@ -26,7 +26,12 @@ private:
     [[nodiscard]] QString reallocationNote() const;
     [[nodiscard]] QList<const SassFunction*> functionsToShow() const;
     void fillListing();
+    void showCounts();
     void showSchedule();
+    /// 0 for a kernel without loops.
+    [[nodiscard]] int hottestLoopLine() const;
+    /// Where the selected kernel starts; 0 if it is not on show.
+    [[nodiscard]] int kernelLine() const;
     void addAwaitedEntries(QMenu& menu);
     void publishFocus(int line);
     [[nodiscard]] QList<int> linesInFocus() const;
@@ -34,8 +39,9 @@ private:
 
     CodeView* view_;
     QLabel* summary_;
-    QToolButton* mainLoop_;
+    QToolButton* hottest_;
     QToolButton* peak_;
+    QAction* schedules_;
     QLabel* schedule_;
     QLabel* reallocation_;
     std::shared_ptr<const SassState> shown_;

@@ -58,7 +58,8 @@ CodeView::CodeView(Syntax syntax) : syntax_(syntax) {
     // A caret that blinks would keep an idle program awake.
     send(SCI_SETCARETPERIOD, 0);
     setCaretWidth(2);
-    for (const Margin margin : {GaugeMargin, HeatMargin}) {
+    setMargins(FoldMargin + 1);
+    for (const Margin margin : {GaugeMargin, HeatMargin, ScheduleMargin, ArrowMargin}) {
         setMarginType(margin, SymbolMarginColor);
         setMarginMarkerMask(margin, 0);
     }
@@ -111,8 +112,8 @@ void CodeView::restyle() {
     setMarginsBackgroundColor(colours.base);
     setMarginsForegroundColor(colours.tint(colours.dimText, 0.8F));
     setExtraDescent(QFontMetrics(editorFont()).height() / 8);
-    setMarginBackgroundColor(GaugeMargin, colours.base);
-    setMarginBackgroundColor(HeatMargin, colours.base);
+    for (const Margin margin : {GaugeMargin, HeatMargin, ScheduleMargin, ArrowMargin})
+        setMarginBackgroundColor(margin, colours.base);
     setTabWidth(editorPreferences().tabWidth);
     setCaretForegroundColor(colours.text);
     setSelectionBackgroundColor(colours.selection);

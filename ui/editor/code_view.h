@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/inspect/flow/arrows.h"
 #include "ui/editor/syntax.h"
 #include "ui/workspace/latest_job.h"
 
@@ -13,6 +14,13 @@ class QLabel;
 namespace warpdesk {
 
 class Inspection;
+
+/// One line's part of some total, such as the instructions that a run executed.
+struct LineHeat {
+    double fraction = 0; ///< From 0 to 1; decides the colour.
+    QString label;       ///< A few characters.
+    QString tip;         ///< Plain text.
+};
 
 /// What every pane of code has: the theme, highlighting, help on hover, and the marks that link the panes.
 /// It is read-only unless a subclass says otherwise. Lines count from 1, and text is bytes.
@@ -54,6 +62,17 @@ public:
     void setWholeNames(const QMap<int, QString>& names) { wholeNames_ = names; }
     /// Null hides the gauges.
     void setGauges(GaugeOf gaugeOf);
+    /// Shows a heat map in the margin; an empty one hides it. After an edit it moves with the lines and turns grey.
+    void showHeat(const QMap<int, LineHeat>& byLine, const QString& caption = {}, const QString& meaning = {});
+    [[nodiscard]] const QMap<int, LineHeat>& heat() const { return heat_; }
+    /// Null hides that margin.
+    void setSchedules(const std::function<QString(int line)>& scheduleOf);
+    /// Arrows between lines, already in their lanes.
+    void setBranches(const QList<Arrow>& branches);
+    [[nodiscard]] const QList<Arrow>& branches() const { return branches_; }
+    /// Arrows from the cursor to these lines.
+    void showAwaited(const QList<int>& lines);
+    [[nodiscard]] const QList<int>& awaited() const { return awaited_; }
     /// From now on marks, and scrolls to, the lines that belong to the cursor of another pane. They are in order.
     void followFocus(const Inspection& inspection, std::function<QList<int>()> linesInFocus);
     /// For when `linesInFocus` has a new answer, although the focus and the text are the same.
@@ -95,7 +114,7 @@ Q_SIGNALS:
     void contextMenuOpening(QMenu& menu);
 
 protected:
-    enum Margin { NumberMargin, SymbolMargin, GaugeMargin, HeatMargin, FoldMargin };
+    enum Margin { NumberMargin, SymbolMargin, GaugeMargin, HeatMargin, ScheduleMargin, ArrowMargin, FoldMargin };
     /// Scintilla's markers. A subclass has those from FirstFreeMarker to 19.
     enum Marker {
         FirstBandMarker = 0,
@@ -127,6 +146,7 @@ protected:
     };
 
     void setColumn(Margin margin, const Column& column);
+    void ageHeat(int firstLine, int addedLines);
     /// Leaves the colours that are on show, which move with their lines as the user types.
     void freezeBands() { bandOf_ = nullptr; }
 
@@ -145,6 +165,7 @@ private:
     [[nodiscard]] std::optional<int> bandAt(int line) const;
     [[nodiscard]] int topOf(int line) const;
     void paintColumns(QPainter& painter) const;
+    void paintArrows(QPainter& painter) const;
     void paintBandMarks(QPainter& painter) const;
     void styleDebugMarks();
     void paintLineValues(QPainter& painter) const;
@@ -166,6 +187,10 @@ private:
     bool wasReadOnly_ = true;
     BandOf bandOf_;
     QMap<int, QString> wholeNames_;
+    QMap<int, LineHeat> heat_;
+    bool isHeatStale_ = false;
+    QList<Arrow> branches_;
+    QList<int> awaited_;
     QMap<Margin, Column> columns_;
     QMap<Margin, QLabel*> captions_;
     std::function<QList<int>()> linesInFocus_;

@@ -28,6 +28,46 @@ void CodeView::setGauges(GaugeOf gaugeOf) {
                             "The most registers that are live on each line, by nvdisasm. Red marks a spill."});
 }
 
+void CodeView::showHeat(const QMap<int, LineHeat>& byLine, const QString& caption, const QString& meaning) {
+    heat_ = byLine;
+    isHeatStale_ = false;
+    QString widest;
+    for (const LineHeat& one : byLine)
+        widest = one.label.size() > widest.size() ? one.label : widest;
+    const CellOf cellOf = [this](int line) -> std::optional<Cell> {
+        const auto found = heat_.constFind(line);
+        if (found == heat_.cend())
+            return std::nullopt;
+        const Theme& colours = theme();
+        const auto fraction = static_cast<float>(std::clamp(found->fraction, 0.0, 1.0));
+        // From amber to red.
+        const QColor colour = isHeatStale_ ? colours.dimText : QColor::fromHsvF(0.12F * (1 - fraction), 0.9F, 0.95F);
+        return Cell{found->label, 1, colours.tint(colour, 0.12F + (0.5F * fraction)), colours.text,
+                    isHeatStale_ ? found->tip + "\nStale: from before an edit." : found->tip};
+    };
+    setColumn(HeatMargin, {byLine.isEmpty() ? nullptr : cellOf, widest, caption, meaning});
+}
+
+void CodeView::ageHeat(int firstLine, int addedLines) {
+    if (heat_.isEmpty())
+        return;
+    QMap<int, LineHeat> moved;
+    for (const auto& [line, one] : heat_.asKeyValueRange())
+        if (line < firstLine || line + addedLines >= firstLine)
+            moved.insert(line < firstLine ? line : line + addedLines, one);
+    heat_ = moved;
+    if (!std::exchange(isHeatStale_, true))
+        viewport()->update();
+}
+
+void CodeView::setSchedules(const std::function<QString(int line)>& scheduleOf) {
+    const CellOf cellOf = [scheduleOf](int line) { return Cell{scheduleOf(line), 0, {}, theme().dimText}; };
+    setColumn(ScheduleMargin,
+              {scheduleOf ? cellOf : nullptr, "?01 W0 R0 15", "schedule",
+               "After ?, the scoreboards that the instruction waits on. W and R are those that it holds until it has "
+               "written its result and read its operands. Last come the cycles that it stalls."});
+}
+
 void CodeView::setColumn(Margin margin, const Column& column) {
     if (!captions_.contains(margin)) {
         QLabel* caption = *captions_.insert(margin, new QLabel(this));
@@ -92,8 +132,11 @@ int CodeView::topOf(int line) const {
 void CodeView::paintEvent(QPaintEvent* event) {
     QsciScintilla::paintEvent(event);
     QPainter painter(viewport());
-    if (event->rect().left() < leftOf(FoldMargin))
+    if (event->rect().left() < leftOf(FoldMargin)) {
         paintColumns(painter);
+        if (marginWidth(ArrowMargin) > 0)
+            paintArrows(painter);
+    }
     if (!editorPreferences().showsStripes)
         paintBandMarks(painter);
     if (!lineValues_.isEmpty())

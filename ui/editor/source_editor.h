@@ -7,13 +7,6 @@ namespace warpdesk {
 
 class EditTracker;
 
-/// One line's part of some total, such as the instructions that a run executed.
-struct LineHeat {
-    double fraction = 0; ///< From 0 to 1; decides the colour.
-    QString label;       ///< A few characters.
-    QString tip;         ///< Plain text.
-};
-
 /// Edits one document, and shows on it what the build found.
 class SourceEditor : public CodeView {
     Q_OBJECT
@@ -25,10 +18,6 @@ public:
     [[nodiscard]] QList<int> spillLines() const;
     [[nodiscard]] QString helpAt(int position) const override;
     void restyle() override;
-
-    /// Shows a heat map in the margin; an empty one hides it. After an edit it moves with the lines and turns grey.
-    void showHeat(const QMap<int, LineHeat>& byLine, const QString& caption = {}, const QString& meaning = {});
-    [[nodiscard]] const QMap<int, LineHeat>& heat() const { return heat_; }
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -43,7 +32,6 @@ private:
     /// This file as the build's line information spells it, which for a header is the path that led to it.
     [[nodiscard]] QString pathIn(const Build& build) const;
     void takeReplacedText();
-    void ageHeat(int firstLine, int addedLines);
     [[nodiscard]] Document::Place place() const;
     void takePlace();
     void showDiagnostics();
@@ -59,8 +47,6 @@ private:
     Workspace& workspace_;
     EditTracker* edits_;
     Diagnostics diagnostics_;
-    QMap<int, LineHeat> heat_;
-    bool isHeatStale_ = false;
     bool isReplacing_ = false;
 };
 

@@ -1,4 +1,4 @@
-// What a SourceEditor shows of builds and runs: findings, bands, register pressure and heat.
+// What a SourceEditor shows of builds and runs: findings, bands and register pressure.
 #include "ui/editor/source_editor.h"
 
 #include "core/inspect/sass/pressure.h"
@@ -35,38 +35,6 @@ void SourceEditor::styleMarks() {
     send(SCI_STYLESETSIZE, annotationStyle, editorFont().pointSize());
     SendScintilla(SCI_STYLESETFORE, annotationStyle, colours.error);
     SendScintilla(SCI_STYLESETBACK, annotationStyle, colours.tint(colours.error, 0.1F));
-}
-
-void SourceEditor::showHeat(const QMap<int, LineHeat>& byLine, const QString& caption, const QString& meaning) {
-    heat_ = byLine;
-    isHeatStale_ = false;
-    QString widest;
-    for (const LineHeat& one : byLine)
-        widest = one.label.size() > widest.size() ? one.label : widest;
-    const CellOf cellOf = [this](int line) -> std::optional<Cell> {
-        const auto found = heat_.constFind(line);
-        if (found == heat_.cend())
-            return std::nullopt;
-        const Theme& colours = theme();
-        const auto fraction = static_cast<float>(std::clamp(found->fraction, 0.0, 1.0));
-        // From amber to red.
-        const QColor colour = isHeatStale_ ? colours.dimText : QColor::fromHsvF(0.12F * (1 - fraction), 0.9F, 0.95F);
-        return Cell{found->label, 1, colours.tint(colour, 0.12F + (0.5F * fraction)), colours.text,
-                    isHeatStale_ ? found->tip + "\nStale: from before an edit." : found->tip};
-    };
-    setColumn(HeatMargin, {byLine.isEmpty() ? nullptr : cellOf, widest, caption, meaning});
-}
-
-void SourceEditor::ageHeat(int firstLine, int addedLines) {
-    if (heat_.isEmpty())
-        return;
-    QMap<int, LineHeat> moved;
-    for (const auto& [line, one] : heat_.asKeyValueRange())
-        if (line < firstLine || line + addedLines >= firstLine)
-            moved.insert(line < firstLine ? line : line + addedLines, one);
-    heat_ = moved;
-    if (!std::exchange(isHeatStale_, true))
-        viewport()->update();
 }
 
 void SourceEditor::showDiagnostics() {

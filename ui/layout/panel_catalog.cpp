@@ -5,6 +5,7 @@
 #include "ui/build/log_panel.h"
 #include "ui/build/problems_panel.h"
 #include "ui/code/diff_panel.h"
+#include "ui/code/flow_panel.h"
 #include "ui/code/kernel_panel.h"
 #include "ui/code/mix_panel.h"
 #include "ui/code/ptx_panel.h"
@@ -25,6 +26,9 @@
 #include "ui/run/program/output_panel.h"
 #include "ui/run/program/program_panel.h"
 #include "ui/run/run_panel.h"
+#include "ui/tune/access_panel.h"
+#include "ui/tune/advice_panel.h"
+#include "ui/tune/counters_panel.h"
 #include "ui/tune/occupancy_panel.h"
 #include "ui/tune/sweep_panel.h"
 #include "ui/tune/targets_panel.h"
@@ -45,6 +49,7 @@ PanelCatalog::PanelCatalog(Workspace& workspace)
     Panel* sass = code.add("sass", "SASS", new SassPanel(workspace), {540, 55});
     entries.last().firstTab = code.tabs().count();
     code.addTab("Both", {ptx, sass});
+    code.addTab("Flow", {sass, code.addPanel("flow", "Flow", new FlowPanel(workspace), {300, 55})});
     code.add("mix", "Mix", new MixPanel(workspace));
     code.add("diff", "Diff", new DiffPanel(workspace));
     code.add("kernel", "Kernel", new KernelPanel(workspace));
@@ -67,7 +72,10 @@ PanelCatalog::PanelCatalog(Workspace& workspace)
     PanelGroup& tune = addGroup(Task::Tune, "tuneGroup");
     tune.addTab("Occupancy", {tune.addPanel("occupancy", "Occupancy", new OccupancyPanel(workspace), {290, 55}),
                               tune.addPanel("tuning", "Tuning", new TuningPanel(workspace), {230, 45})});
-    tune.add("profile", "Profile", new ProfilePanel(workspace));
+    tune.add("advice", "Advice", new AdvicePanel(workspace));
+    tune.addTab("Profile", {tune.addPanel("profile", "Profile", new ProfilePanel(workspace), {620, 40}),
+                            tune.addPanel("accesses", "Accesses", new AccessPanel(workspace), {520, 60})});
+    tune.add("counters", "Counters", new CountersPanel(workspace));
     tune.add("sweep", "Sweep", new SweepPanel(workspace));
     tune.add("targets", "Targets", new TargetsPanel(workspace));
 

@@ -18,7 +18,7 @@ constexpr std::array<TaskFacts, 5> allTasks{{
     {Task::Code, "Code", "code", "PTX, machine code, the instruction mix and the diff"},
     {Task::Run, "Run", "launch", "The launch or the program, with its verdict, buffers and output"},
     {Task::Debug, "Debug", "debug", "Finding a fault"},
-    {Task::Tune, "Tune", "tune", "Occupancy, directives, the profile, sweeps and targets"},
+    {Task::Tune, "Tune", "tune", "Occupancy, advice, profiles, counters, sweeps and targets"},
     {Task::Gpus, "GPUs", "gpu", "Devices and drivers, remotes, what loads where, and the self-test"},
 }};
 

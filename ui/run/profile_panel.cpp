@@ -82,7 +82,7 @@ void ProfilePanel::fillTable() {
     QHash<QString, QByteArrayList> linesOf;
     QList<QTreeWidgetItem*> rows;
     Counters total;
-    for (const auto& [source, counters] : runner.profile()) {
+    for (const auto& [source, counters, accesses] : runner.profile()) {
         if (!linesOf.contains(source.file)) {
             const Document* open =
                 runner.isProfileOfCurrentSource() ? workspace().documents.find(source.file) : nullptr;

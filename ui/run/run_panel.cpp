@@ -1,10 +1,10 @@
 #include "ui/run/run_panel.h"
 
+#include "core/advice/wasteful_lines.h"
 #include "core/base/aligned_table.h"
 #include "core/base/demangle.h"
 #include "core/report/run_command.h"
 #include "core/report/run_text.h"
-#include "core/run/access_advice.h"
 #include "core/run/coverage.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/combo_boxes.h"

@@ -114,7 +114,7 @@ void EditorArea::addTab(Document* document) {
         connect(document, &Document::placeChanged, this, &EditorArea::placeChanged);
         connect(editor, &CodeView::contextMenuOpening, this,
                 [this, editor](QMenu& menu) { Q_EMIT sourceMenuOpening(*editor, menu); });
-        followProfile(*editor, *workspace_.runner);
+        followProfile(*editor, workspace_);
         followDebugging(*editor, *workspace_.debugging);
         view = editor;
     }

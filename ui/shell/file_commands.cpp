@@ -1,10 +1,12 @@
 #include "ui/shell/file_commands.h"
 
 #include "core/build/result/triton_entry.h"
+#include "core/counters/ncu.h"
 #include "core/project_file/examples.h"
 
 #include "ui/widgets/save_dialog.h"
 #include "ui/workspace/launches.h"
+#include "ui/workspace/profiler.h"
 #include "ui/workspace/projects.h"
 
 #include <QFileDialog>
@@ -61,7 +63,7 @@ void FileCommands::openExample(const QString& name) {
 void FileCommands::open() {
     const QString filters =
         "Kernels, projects and binaries (*.warpdesk *.cu *.cuh *.h *.hpp *.ptx *.cl *.cubin *.fatbin *.o *.a *.so "
-        "*.so.* *.cdfy);;All files (*)";
+        "*.so.* *.cdfy *.ncu-rep);;All files (*)";
     for (const QString& path : QFileDialog::getOpenFileNames(window_, "Open", folder(), filters))
         openPath(path);
 }
@@ -80,6 +82,8 @@ void FileCommands::openPath(const QString& path) {
             Q_EMIT folderOpened(documents.folder());
     } else if (isProjectPath(path)) {
         projects_.open(path);
+    } else if (isNcuReportPath(path)) {
+        workspace_.profiler->openReport(path);
     } else {
         documents.open(path);
     }

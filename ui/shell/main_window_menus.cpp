@@ -123,6 +123,10 @@ QAction& MainWindow::addBuildMenu() {
     menu->addAction("&Next Problem", QKeySequence("F8"), this, &MainWindow::goToNextProblem);
     menu->addAction("Go to the &Register Peak", QKeySequence("Ctrl+Shift+R"), findChild<SassPanel*>(),
                     &SassPanel::goToPeak);
+    menu->addAction("Go to the Ho&ttest Loop", QKeySequence("Ctrl+Shift+H"), this, [sass = findChild<SassPanel*>()] {
+        sass->reveal();
+        sass->goToHottestLoop();
+    });
     menu->addAction("&Pin as Baseline", QKeySequence("Ctrl+Shift+B"), this, [diff = findChild<DiffPanel*>()] {
         diff->pinBaseline();
         diff->reveal();
@@ -202,6 +206,7 @@ void MainWindow::addViewMenu() {
     stripes->setCheckable(true);
     connect(menu, &QMenu::aboutToShow, stripes, [stripes] { stripes->setChecked(editorPreferences().showsStripes); });
     menu->addMenu("PTX &Filters")->addActions(findChild<PtxPanel*>()->actions());
+    menu->addActions(findChild<SassPanel*>()->actions());
     menu->addSeparator();
     menu->addAction("&Next Tab", QKeySequence("Ctrl+PgDown"), this, [this] { editors_->showNextTab(1); });
     menu->addAction("&Previous Tab", QKeySequence("Ctrl+PgUp"), this, [this] { editors_->showNextTab(-1); });

@@ -3,12 +3,14 @@
 #include "ui/debug/debug_panel.h"
 #include "ui/run/buffer/buffer_panel.h"
 #include "ui/run/launch/launch_panel.h"
+#include "ui/run/profile_panel.h"
 #include "ui/run/program/output_panel.h"
 #include "ui/run/program/program_panel.h"
 #include "ui/run/run_panel.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/plain_text.h"
 #include "ui/theme/style.h"
+#include "ui/tune/counters_panel.h"
 #include "ui/tune/sweep_panel.h"
 #include "ui/widgets/combo_boxes.h"
 #include "ui/widgets/form_fields.h"
@@ -75,6 +77,7 @@ RunBar::Commands RunBar::addCommands(QMenu& menu, const QWidget& window) {
     auto* launchForm = window.findChild<LaunchPanel*>();
     auto* results = window.findChild<RunPanel*>();
     auto* sweeps = window.findChild<SweepPanel*>();
+    auto* counters = window.findChild<CountersPanel*>();
     QAction* run = menu.addAction(icon("run", &Theme::base), "&Run");
     run->setShortcut(QKeySequence("F5"));
     run->setIconVisibleInMenu(false);
@@ -84,6 +87,7 @@ RunBar::Commands RunBar::addCommands(QMenu& menu, const QWidget& window) {
             [=, &programs] { (programs.isWhatRunMeans() ? program : kernel)->trigger(); });
     QAction* everywhere =
         menu.addAction("Run on &All Devices", QKeySequence("Ctrl+F5"), &runner, &Runner::runEverywhere);
+    menu.addActions({&counters->profileAction(), &counters->emulateAction()});
     QAction* sweep = menu.addAction("S&weep", QKeySequence("F7"), sweeps, [sweeps] {
         sweeps->reveal();
         sweeps->start();
@@ -105,18 +109,20 @@ RunBar::Commands RunBar::addCommands(QMenu& menu, const QWidget& window) {
         device_->showPopup();
     });
     menu.addSeparator();
-    menu.addActions(results->actions() + window.findChild<BufferPanel*>()->actions() + sweeps->actions());
+    menu.addActions(results->actions() + window.findChild<BufferPanel*>()->actions() + sweeps->actions() +
+                    counters->actions());
 
     for (const QAction* action : {kernel, everywhere})
         connect(action, &QAction::triggered, results, &Panel::reveal);
     connect(program, &QAction::triggered, window.findChild<ProgramPanel*>(), &Panel::reveal);
     connect(program, &QAction::triggered, window.findChild<OutputPanel*>(), &Panel::reveal);
+    connect(&counters->emulateAction(), &QAction::triggered, window.findChild<ProfilePanel*>(), &Panel::reveal);
     connect(&programs, &Programs::launchTaken, launchForm, &Panel::reveal);
     connect(results, &RunPanel::bufferRequested, window.findChild<BufferPanel*>(), &Panel::reveal);
     const auto enable = [=, this, &runner, &sweeper, &programs, &debugging] {
         const bool hasSubject = workspace_.builder.subject() != nullptr;
         // Two kernels at once would spoil each other's times.
-        for (QAction* action : {kernel, everywhere})
+        for (QAction* action : {kernel, everywhere, &counters->profileAction(), &counters->emulateAction()})
             action->setEnabled(hasSubject && !sweeper.job().isActive() && !programs.isActive());
         program->setEnabled(programs.mainDocument() != nullptr && !sweeper.job().isActive() &&
                             !runner.job().isActive());

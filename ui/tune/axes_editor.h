@@ -8,18 +8,22 @@ class QComboBox;
 class QGridLayout;
 class QLabel;
 class QLineEdit;
+class QSpinBox;
 
 namespace warpdesk {
 
-/// What a sweep varies: a row for each name and its values, and always an empty one to type in.
+/// What a sweep varies: a row for each name and its values, and always an empty one to type in. Below them stand
+/// its conditions and its budget.
 class AxesEditor : public QWidget {
     Q_OBJECT
 public:
     AxesEditor();
 
-    /// The rows that are filled in.
-    [[nodiscard]] QList<SweepAxis> axes() const;
-    void setAxes(const QList<SweepAxis>& axes);
+    /// With the rows that are filled in.
+    [[nodiscard]] SweepPlan plan() const;
+    void setPlan(const SweepPlan& plan);
+    /// Offered as names, before the built-in ones.
+    void setTemplateParameters(const QStringList& names);
 
 Q_SIGNALS:
     void edited();
@@ -35,6 +39,9 @@ private:
 
     QGridLayout* grid_;
     QList<Row> rows_;
+    QStringList names_;
+    QLineEdit* conditions_;
+    QSpinBox* budget_;
     QLabel* count_;
     QLabel* problem_;
 };

@@ -1,5 +1,6 @@
 #include "ui/tune/sweep_panel.h"
 
+#include "core/compile/source/kernel_templates.h"
 #include "core/report/run_reports.h"
 #include "core/report/run_text.h"
 #include "ui/theme/icons.h"
@@ -24,7 +25,15 @@ namespace warpdesk {
 namespace {
 
 /// Counted from the column after the last axis.
-enum TrialColumn { TimeColumn, SpeedUpColumn, RegistersColumn, SpillsColumn, OccupancyColumn, ResultColumn };
+enum TrialColumn {
+    TimeColumn,
+    RateColumn,
+    SpeedUpColumn,
+    RegistersColumn,
+    SpillsColumn,
+    OccupancyColumn,
+    ResultColumn
+};
 
 void showTrial(const Sweep& sweep, qsizetype index, FigureRow& row) {
     const Trial& trial = sweep.trials[index];
@@ -40,6 +49,8 @@ void showTrial(const Sweep& sweep, qsizetype index, FigureRow& row) {
         return trial.resources ? std::optional<double>((*trial.resources).*member) : std::nullopt;
     };
     row.setFigure(column + TimeColumn, seconds, seconds ? preciseDuration(*seconds) : QString());
+    const std::optional<double> rate = seconds ? trial.timing->flopsPerSecond() : std::nullopt;
+    row.setFigure(column + RateColumn, rate, flopRateText(rate.value_or(0)));
     row.setFigure(column + SpeedUpColumn, gain, factorText(gain.value_or(0)));
     row.setFigure(column + RegistersColumn, resource(&Resources::registers));
     row.setFigure(column + SpillsColumn, resource(&Resources::spillStores));
@@ -51,6 +62,7 @@ void showTrial(const Sweep& sweep, qsizetype index, FigureRow& row) {
                      : isBad                                   ? trial.problem.simplified()
                      : trial.status == Trial::Status::Ran      ? "Right output"
                      : trial.status == Trial::Status::Compiled ? "Compiled"
+                     : trial.status == Trial::Status::LeftOut  ? "Left out"
                                                                : "Not tried";
     if (!trial.ranOn.isEmpty())
         result += " · " + trial.ranOn;
@@ -61,7 +73,8 @@ void showTrial(const Sweep& sweep, qsizetype index, FigureRow& row) {
 
 /// The verdict is short. Beside a best trial, it has room only for warnings that affect the figures.
 bool qualifiesFigures(const Diagnostic& diagnostic) {
-    return diagnostic.code == "dynamic-shared-assumed" || diagnostic.code == "nan-baseline";
+    return diagnostic.code == "dynamic-shared-assumed" || diagnostic.code == "nan-baseline" ||
+           diagnostic.code == "other-work";
 }
 
 QString verdictOf(const Sweep& sweep) {
@@ -71,7 +84,7 @@ QString verdictOf(const Sweep& sweep) {
             parts.append(diagnostic.text().simplified());
     if (sweep.best)
         parts.append(bestTrialLine(sweep));
-    return parts.join(' ');
+    return (parts << extentLine(sweep)).join(' ').trimmed();
 }
 
 } // namespace
@@ -97,7 +110,7 @@ SweepPanel::SweepPanel(Workspace& workspace)
     splitter->setSizes({3800, 6200});
     setContent(splitter);
 
-    connect(axes_, &AxesEditor::edited, this, [this] { this->workspace().launches->setAxes(axes_->axes()); });
+    connect(axes_, &AxesEditor::edited, this, [this] { this->workspace().launches->setSweepPlan(axes_->plan()); });
     connect(table_, &QTreeWidget::itemSelectionChanged, this, &SweepPanel::showSelection);
     connect(
         chart_, &SweepChart::picked, this, [this](qsizetype trial) { table_->setCurrentItem(rows_.value(trial)); },
@@ -178,7 +191,7 @@ void SweepPanel::showTrials(const Sweep& sweep) {
     for (const SweepAxis& axis : sweep.axes)
         titles.append(axis.name);
     const int first = static_cast<int>(titles.size());
-    titles += {"Time", "Speed-up", "Registers", "Spilled B", "Occupancy", "Result"};
+    titles += {"Time", "Rate", "Speed-up", "Registers", "Spilled B", "Occupancy", "Result"};
     table_->setSortingEnabled(false);
     if (rows_.size() != sweep.trials.size()) {
         rows_.clear();
@@ -209,14 +222,20 @@ void SweepPanel::refresh() {
     Sweeper& sweeper = *workspace().sweeper;
     const bool hasKernel = workspace().launches->kernel() != nullptr;
     showMessage(hasKernel ? QString()
-                          : "Once a kernel builds, try it here with many block sizes, register limits, macros and "
-                            "architectures.");
+                          : "Once a kernel builds, try it here with many block sizes, register limits, macros, "
+                            "template arguments and architectures.");
     showNotice(sweeper.isStale() ? "Stale: from a sweep of an earlier build" : QString());
     QStringList reaches{"On the device", "Compile only"};
     if (const qsizetype hosts = sweeper.hostsWithSameDevice().size(); hosts > 1)
         reaches.append(fill("On all %1 hosts", hosts));
     setEntries(*reach_, reaches);
-    axes_->setAxes(workspace().launches->axes());
+    axes_->setPlan(workspace().launches->sweepPlan());
+    const FormulaNames names = workspace().launches->namesFor({});
+    QStringList parameters;
+    for (const TemplateArgument& argument : namedArgumentsOf(names.kernel, names.sources))
+        if (!argument.name.isEmpty())
+            parameters.append(argument.name);
+    axes_->setTemplateParameters(parameters);
 
     const Sweep sweep = sweeper.sweep() != nullptr ? *sweeper.sweep() : Sweep();
     verdict_->setText(sweeper.sweep() != nullptr || sweeper.job().isActive()

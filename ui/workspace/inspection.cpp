@@ -30,6 +30,7 @@ SassState readSass(const Snapshot& of, const QString& only, const Toolchain& too
         if (const SassFunction* function = state.code.find(kernel.name)) {
             const SassFindings findings = examine(*function, kernel.resources, of->module.get(), ownFiles);
             state.spillLines.insert(kernel.name, findings.spillLines);
+            state.loops.insert(kernel.name, loopsOf(flowOf(*function)));
             state.reallocatedRegisters.insert(kernel.demangled, registersAfterSetmaxnreg(state.code, *function));
             for (const Diagnostic& advisory : findings.advisories)
                 if (!state.advisories.contains(advisory))

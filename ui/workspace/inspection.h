@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inspect/sass/sass.h"
+#include "core/inspect/sass/sass_flow.h"
 #include "ui/workspace/builder.h"
 #include "ui/workspace/kernel_finder.h"
 #include "ui/workspace/origin.h"
@@ -16,6 +16,7 @@ struct SassState {
     Disassembly code;
     QHash<QString, QList<int>> spillLines;        ///< By function, indexes into its lines.
     QHash<QString, QString> reallocatedRegisters; ///< By kernel.
+    QHash<QString, QList<Loop>> loops;            ///< By the symbol of a kernel.
     Diagnostics advisories;
     Log log;
     std::optional<Error> problem;
@@ -23,11 +24,13 @@ struct SassState {
 
 /// Where the cursor is, in the terms that the source, the PTX and the SASS share.
 struct Focus {
-    enum class Pane { None, Source, Ptx, Sass };
+    enum class Pane { None, Source, Ptx, Sass, Flow };
 
     Pane from = Pane::None;
     std::optional<SourceLine> source;
-    int ptxLine = 0; ///< In the module; 0 where unknown.
+    int ptxLine = 0;      ///< In the module; 0 where unknown.
+    QList<int> ptxLines;  ///< Sorted, for a block or a loop.
+    QList<int> sassLines; ///< Indexes into the selected kernel's SASS.
 };
 
 /// What the user is looking at in the selected target: the kernel, its machine code and the linked line.

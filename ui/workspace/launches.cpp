@@ -169,7 +169,7 @@ LaunchSpec Launches::spec() const {
 FormulaNames Launches::namesFor(const LaunchSpec& launch) const {
     const Snapshot listed = workspace_.inspection.listed();
     return {launch.lets, workspace_.builder.options().compile.macros,
-            listed ? listed->sourceTexts : QList<QByteArray>()};
+            listed ? listed->sourceTexts : QList<QByteArray>(), workspace_.inspection.kernelName()};
 }
 
 void Launches::changeSpec(const std::function<void(LaunchSpec&)>& change) {
@@ -177,9 +177,9 @@ void Launches::changeSpec(const std::function<void(LaunchSpec&)>& change) {
         return;
     LaunchSpec launch = spec();
     change(launch);
-    workspace_.builder.subject()->changePlans([&, index = ownIndex(), sweep = axes()](LaunchPlans& plans) {
+    workspace_.builder.subject()->changePlans([&, index = ownIndex(), sweep = sweepPlan()](LaunchPlans& plans) {
         // A launch that several kernels share is copied for this one, and its sweep with it.
-        if (index < 0 && !sweep.isEmpty())
+        if (index < 0 && sweep != SweepPlan())
             plans.sweeps.insert(launch.kernel, sweep);
         (index >= 0 ? plans.launches[index] : plans.launches.emplace_back()) = launch;
     });
@@ -197,25 +197,35 @@ void Launches::resetSpec() {
         workspace_.builder.subject()->changePlans([index](LaunchPlans& plans) { plans.launches.removeAt(index); });
 }
 
-QList<SweepAxis> Launches::axes() const {
+SweepPlan Launches::sweepPlan() const {
     if (kernel() == nullptr)
         return {};
     const LaunchPlans& plans = workspace_.builder.subject()->plans();
     const qsizetype index = storedIndex();
     return plans.sweeps.value(spec().kernel,
-                              index >= 0 ? plans.sweeps.value(plans.launches[index].kernel) : QList<SweepAxis>());
+                              index >= 0 ? plans.sweeps.value(plans.launches[index].kernel) : SweepPlan());
 }
 
-void Launches::setAxes(const QList<SweepAxis>& axes) {
+void Launches::setSweepPlan(const SweepPlan& plan) {
     if (kernel() == nullptr)
         return;
     // A sweep is stored with its launch.
     keepSpec();
     workspace_.builder.subject()->changePlans([&, name = spec().kernel](LaunchPlans& plans) {
-        if (axes.isEmpty())
+        if (plan == SweepPlan())
             plans.sweeps.remove(name);
         else
-            plans.sweeps.insert(name, axes);
+            plans.sweeps.insert(name, plan);
+    });
+}
+
+void Launches::storeForInstance(const LaunchSpec& launch, bool keepsOwn) {
+    workspace_.builder.subject()->changePlans([&, own = ownIndex(), sweep = sweepPlan()](LaunchPlans& plans) {
+        if (own >= 0 && !keepsOwn)
+            plans.sweeps.remove(plans.launches.takeAt(own).kernel);
+        plans.launches.removeIf([&](const LaunchSpec& stored) { return stored.kernel == launch.kernel; });
+        plans.launches.append(launch);
+        plans.sweeps.insert(launch.kernel, sweep);
     });
 }
 

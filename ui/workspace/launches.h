@@ -44,8 +44,11 @@ public:
     /// Stores the launch even if it is still the default one, so that a project file gets it too.
     void keepSpec();
     void resetSpec();
-    [[nodiscard]] QList<SweepAxis> axes() const;
-    void setAxes(const QList<SweepAxis>& axes);
+    [[nodiscard]] SweepPlan sweepPlan() const;
+    void setSweepPlan(const SweepPlan& plan);
+    /// Stores the launch of another instance of the kernel's template, and the kernel's sweep with it. The kernel's own
+    /// are dropped unless `keepsOwn`.
+    void storeForInstance(const LaunchSpec& launch, bool keepsOwn);
 
     /// What is wrong with the kernel's launch form, whose values are then not those of `spec`. Nothing may run.
     [[nodiscard]] std::optional<Error> formProblem() const;
@@ -61,7 +64,7 @@ public:
 Q_SIGNALS:
     /// `devices` or `device` may have changed.
     void devicesChanged();
-    /// `kernel` may have changed, or its build, signature, launch, axes or `formProblem`.
+    /// `kernel` may have changed, or its build, signature, launch, sweep or `formProblem`.
     void launchChanged();
 
 private:

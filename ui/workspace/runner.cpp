@@ -21,15 +21,23 @@ Runner::Runner(Workspace& workspace) : workspace_(workspace), job_(workspace) {
 }
 
 void Runner::run() {
-    start(false);
+    start(Way::Plain);
+}
+
+void Runner::runWithCounters() {
+    start(Way::WithCounters);
+}
+
+void Runner::runOnEmulator() {
+    start(Way::OnEmulator);
 }
 
 void Runner::runEverywhere() {
-    start(true);
+    start(Way::Everywhere);
 }
 
-void Runner::start(bool isEverywhere) {
-    job_.start([this, isEverywhere]() -> DeviceJob::Plan {
+void Runner::start(Way way) {
+    job_.start([this, way]() -> DeviceJob::Plan {
         const Machine& machine = workspace_.machine;
         if (const auto problem = workspace_.launches->formProblem()) {
             Run refused;
@@ -37,8 +45,15 @@ void Runner::start(bool isEverywhere) {
             accept({refused}, Origin::ofSubject(workspace_.builder), workspace_.launches->spec());
             return {};
         }
+        const bool isEverywhere = way == Way::Everywhere;
+        RunRequest request = workspace_.launches->request();
+        request.wantsCounters = way == Way::WithCounters;
+        if (way == Way::OnEmulator) {
+            request.build.options.device = DeviceId{DeviceKind::Emulator};
+            request.launch.checks = Checks::All;
+        }
         return {isEverywhere ? machine.hosts() : DeviceJob::Hosts{machine.environment()},
-                [this, isEverywhere, request = workspace_.launches->request(),
+                [this, isEverywhere, request, launch = workspace_.launches->spec(),
                  pinned = baseline() != nullptr ? baseline_ : std::nullopt,
                  origin = Origin::ofSubject(workspace_.builder)](const QList<BuildContext>& contexts,
                                                                  const LatestJob::Context& job) {
@@ -47,7 +62,7 @@ void Runner::start(bool isEverywhere) {
                     for (Run& run : runs)
                         if (pinned && !run.buffers.isEmpty())
                             verifyAgainst(*pinned, "the baseline", request.launch.tolerance, run);
-                    job.deliver([this, runs, origin, launch = request.launch] { accept(runs, origin, launch); });
+                    job.deliver([this, runs, origin, launch] { accept(runs, origin, launch); });
                 }};
     });
 }

@@ -13,6 +13,10 @@ public:
     explicit Runner(Workspace& workspace);
 
     void run();
+    /// And reads the GPU's counters.
+    void runWithCounters();
+    /// Whatever device is chosen.
+    void runOnEmulator();
     /// On every device of every host that can take the subject.
     void runEverywhere();
     [[nodiscard]] DeviceJob& job() { return job_; }
@@ -58,7 +62,9 @@ Q_SIGNALS:
     void profileChanged();
 
 private:
-    void start(bool isEverywhere);
+    enum class Way { Plain, Everywhere, WithCounters, OnEmulator };
+
+    void start(Way way);
     void accept(const QList<Run>& runs, const Origin& origin, const LaunchSpec& launch);
     [[nodiscard]] QString whyStale() const;
     void updateStaleness();

@@ -1,13 +1,15 @@
 #include "ui/workspace/sweeper.h"
 
+#include "core/base/demangle.h"
 #include "ui/workspace/launches.h"
 
 namespace warpdesk {
 namespace {
 
 Progress progressOf(const Sweep& sweep, bool launches) {
-    const qsizetype all = sweep.trials.size();
-    const qsizetype compiled = all - std::ranges::count(sweep.trials, Trial::Status::Waiting, &Trial::status);
+    const qsizetype all = sweep.planned;
+    const qsizetype compiled = sweep.trials.size() + sweep.leftOut.size() -
+                               std::ranges::count(sweep.trials, Trial::Status::Waiting, &Trial::status);
     const qsizetype tried = compiled - std::ranges::count(sweep.trials, Trial::Status::Compiled, &Trial::status);
     return {launches ? fill("%1 compiled and %2 tried of %3", compiled, tried, all)
                      : fill("%1 of %2 compiled", compiled, all),
@@ -19,6 +21,8 @@ Progress progressOf(const Sweep& sweep, bool launches) {
 
 Sweeper::Sweeper(Workspace& workspace) : workspace_(workspace), job_(workspace) {
     connect(workspace.launches.get(), &Launches::launchChanged, this, &Sweeper::sweepChanged);
+    connect(&workspace.inspection, &Inspection::resultsChanged, this, &Sweeper::selectAppliedInstance,
+            Qt::QueuedConnection);
 }
 
 DeviceJob::Hosts Sweeper::hostsWithSameDevice() const {
@@ -35,7 +39,7 @@ DeviceJob::Hosts Sweeper::hostsWithSameDevice() const {
 
 void Sweeper::start(Reach reach) {
     job_.start([this, reach]() -> DeviceJob::Plan {
-        const SweepRequest request{workspace_.launches->request(), workspace_.launches->axes(),
+        const SweepRequest request{workspace_.launches->request(), workspace_.launches->sweepPlan(),
                                    reach != Reach::CompileOnly};
         sweep_.reset();
         origin_ = Origin::ofSubject(workspace_.builder);
@@ -65,18 +69,40 @@ void Sweeper::start(Reach reach) {
 }
 
 const Sweep* Sweeper::sweep() const {
-    return sweep_ && origin_.isSubjectOf(workspace_.builder) && workspace_.launches->spec().kernel == kernel_ ? &*sweep_
-                                                                                                              : nullptr;
+    if (!sweep_ || !origin_.isSubjectOf(workspace_.builder))
+        return nullptr;
+    const QString kernel = workspace_.launches->spec().kernel;
+    const bool isOtherInstance =
+        !sweep_->templateNames.isEmpty() && unqualifiedName(kernel) == unqualifiedName(kernel_);
+    return kernel == kernel_ || isOtherInstance ? &*sweep_ : nullptr;
+}
+
+void Sweeper::selectAppliedInstance() {
+    if (appliedInstance_.isEmpty() || !workspace_.builder.isUpToDate())
+        return;
+    if (const auto name = findKernel(workspace_.inspection.kernelNames(), std::exchange(appliedInstance_, {})))
+        workspace_.inspection.selectKernel(*name);
 }
 
 void Sweeper::apply(qsizetype trial) {
     if (sweep() == nullptr || trial < 0 || trial >= sweep_->trials.size())
         return;
     const bool wasCurrent = !isStale();
+    Launches& launches = *workspace_.launches;
     BuildOptions options = workspace_.builder.ownOptions();
-    workspace_.launches->changeSpec(
-        [&](LaunchSpec& launch) { applyTrial(sweep_->axes, sweep_->trials[trial].values, options, launch); });
+    const qsizetype instancesBefore = options.compile.instantiations.size();
+    LaunchSpec launch = launches.spec();
+    applyTrial(*sweep_, sweep_->trials[trial], options, launch);
+    if (launch.kernel == launches.spec().kernel) {
+        launches.changeSpec([&](LaunchSpec& stored) { stored = launch; });
+    } else {
+        // An instance that the source itself makes is still there.
+        launches.storeForInstance(launch, options.compile.instantiations.size() > instancesBefore);
+        appliedInstance_ = launch.kernel;
+    }
     workspace_.builder.changeOptions([&](BuildOptions& stored) { stored = options; });
+    if (!appliedInstance_.isEmpty() && !workspace_.builder.isLive())
+        workspace_.builder.start();
     // Every trial sets each of the values that have just changed, so the sweep's results are not stale.
     if (wasCurrent)
         origin_ = Origin::ofSubject(workspace_.builder);

@@ -25,7 +25,8 @@ public:
     /// As far as it has come. Null unless the last sweep was of the subject's selected kernel.
     [[nodiscard]] const Sweep* sweep() const;
     [[nodiscard]] bool isStale() const { return sweep() != nullptr && !origin_.isCurrentIn(workspace_.builder); }
-    /// Makes that trial's values the subject's options and launch.
+    /// Makes that trial's values the subject's options and launch. An instance of a template is selected once it is
+    /// built.
     void apply(qsizetype trial);
 
 Q_SIGNALS:
@@ -33,10 +34,13 @@ Q_SIGNALS:
     void sweepChanged();
 
 private:
+    void selectAppliedInstance();
+
     Workspace& workspace_;
     std::optional<Sweep> sweep_;
     Origin origin_;
     QString kernel_;
+    QString appliedInstance_; ///< Until it is selected.
     DeviceJob job_;
 };
 

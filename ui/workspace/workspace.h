@@ -7,6 +7,7 @@ namespace warpdesk {
 class CodeModel;
 class Debugging;
 class Launches;
+class Profiler;
 class Programs;
 class Runner;
 class Sweeper;
@@ -25,6 +26,7 @@ struct Workspace {
     // Never null. Only the few panels that launch kernels need to see these types.
     const std::unique_ptr<Launches> launches;
     const std::unique_ptr<Runner> runner;
+    const std::unique_ptr<Profiler> profiler;
     const std::unique_ptr<Sweeper> sweeper;
     const std::unique_ptr<Programs> programs;
     const std::unique_ptr<Debugging> debugging;

@@ -1,9 +1,12 @@
 #include "core/compile/source/kernel_templates.h"
 
+#include "core/base/demangle.h"
 #include "core/base/format.h"
 #include "core/compile/source/cpp_tokens.h"
 #include "core/compile/source/source_file.h"
 #include "core/ptx/lexer.h"
+
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -121,6 +124,26 @@ QStringList templateArgumentsOf(const QString& instance) {
         for (const TokenRun item : angleListIn({open - 1, tokens.end()}).items)
             arguments.append(spanText(item));
     return arguments;
+}
+
+QList<TemplateArgument> namedArgumentsOf(const QString& kernel, const QList<QByteArray>& texts) {
+    static const QRegularExpression lastName(R"(\A[^.]*[\w>*&]\s+(\w+)\z)");
+    static const QRegularExpression numberSuffix(R"(\A-?\d+\K[ul]+\z)");
+    const QStringList values = templateArgumentsOf(plainName(kernel));
+    const QString name = unqualifiedName(kernel);
+    QList<QByteArray> declaring = values.isEmpty() ? QList<QByteArray>() : texts;
+    declaring.removeIf([&](const QByteArray& text) { return !text.contains(name.toUtf8()); });
+    for (const KernelTemplate& declared : findKernelTemplates(QStringList(declaring.size()), declaring)) {
+        const QList<TemplateParameter>& parameters = declared.parameterList;
+        if (declared.name != name || (parameters.size() != values.size() && !declared.parameters.contains("...")))
+            continue;
+        QList<TemplateArgument> arguments;
+        for (QString value : values)
+            arguments.append({lastName.match(parameters.value(arguments.size()).declaration).captured(1),
+                              value.remove(numberSuffix)});
+        return arguments;
+    }
+    return {};
 }
 
 } // namespace warpdesk

@@ -33,4 +33,12 @@ struct KernelTemplate {
 /// The reverse. Empty for a name that has no template arguments.
 [[nodiscard]] QStringList templateArgumentsOf(const QString& instance);
 
+struct TemplateArgument {
+    QString name; ///< The parameter's; empty for one that has none, and for a pack.
+    QString value;
+};
+
+/// Of a demangled kernel whose template one of the texts declares. Numbers lose their suffixes.
+[[nodiscard]] QList<TemplateArgument> namedArgumentsOf(const QString& kernel, const QList<QByteArray>& texts);
+
 } // namespace warpdesk

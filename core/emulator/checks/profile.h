@@ -1,12 +1,18 @@
 #pragma once
 
 #include "core/emulator/machine/observer.h"
+#include "core/launch/protocol/profile.h"
 #include "core/ptx/module.h"
 
 namespace warpdesk::emulator {
 
+struct InstructionCounts {
+    Counters counters;
+    std::shared_ptr<const AccessSample> worstAccess;
+};
+
 /// What one host thread has counted, by instruction.
-using Counts = std::vector<Counters>;
+using Counts = std::vector<InstructionCounts>;
 
 /// Counts the instructions that warps execute, and their traffic.
 class Profiler final : public Observer {

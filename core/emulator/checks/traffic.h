@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/emulator/machine/access.h"
-#include "core/launch/protocol/finding.h"
+#include "core/launch/protocol/profile.h"
 
 namespace warpdesk::emulator {
 

@@ -40,19 +40,20 @@ int accessBits(const QString& opcode) {
     return 32;
 }
 
-QList<MixGroup> instructionMix(const SassFunction& function) {
+QList<MixGroup> instructionMix(const SassFunction& function, const QList<qint64>& weights) {
     static const QSet<QString> sized{"LD",  "ST",  "LDG", "STG",  "LDS",  "STS",
                                      "LDL", "STL", "LDC", "LDCU", "ULDC", "LDGSTS"};
-    QMap<QString, QMap<QString, int>> counts;
-    for (const SassLine& line : function.lines) {
-        if (line.kind != SassLine::Kind::Instruction)
+    QMap<QString, QMap<QString, qint64>> counts;
+    for (qsizetype index = 0; const SassLine& line : function.lines) {
+        const qint64 weight = weights.value(index++, 1);
+        if (line.kind != SassLine::Kind::Instruction || weight == 0)
             continue;
         const QString opcode = line.opcode();
         const QString name = opcode.startsWith("IMAD.MOV") ? "IMAD.MOV" : opcode.section('.', 0, 0);
         // The assembler moves values through whichever unit is idle: "HFMA2 R5, -RZ, RZ, 1.875, 0" loads a constant.
         const bool isMove = name == "IMAD.MOV" || (name == "HFMA2" && line.text.contains("-RZ, RZ"));
-        ++counts[mixTitleOf(isMove ? "move" : sassClassOf(opcode))]
-                [sized.contains(name) ? fill("%1 %2-bit", name, accessBits(opcode)) : name];
+        counts[mixTitleOf(isMove ? "move" : sassClassOf(opcode))]
+              [sized.contains(name) ? fill("%1 %2-bit", name, accessBits(opcode)) : name] += weight;
     }
     QList<MixGroup> groups;
     for (const auto& [title, items] : counts.asKeyValueRange()) {

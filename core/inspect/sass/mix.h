@@ -6,17 +6,17 @@ namespace warpdesk {
 
 struct MixItem {
     QString name; ///< "FFMA", or for memory the access and its width: "LDG 128-bit".
-    int count = 0;
+    qint64 count = 0;
 };
 
 struct MixGroup {
     QString title; ///< "FP32", "Global memory".
-    int count = 0;
+    qint64 count = 0;
     QList<MixItem> items; ///< The most frequent first.
 };
 
-/// Counts the instructions as they are written, not as they run. The largest group comes first.
-[[nodiscard]] QList<MixGroup> instructionMix(const SassFunction& function);
+/// Counts each instruction once, or as often as `weights`, which go by line, say. The largest group comes first.
+[[nodiscard]] QList<MixGroup> instructionMix(const SassFunction& function, const QList<qint64>& weights = {});
 
 /// The width of a load or store, by its modifiers.
 [[nodiscard]] int accessBits(const QString& opcode);

@@ -1,9 +1,9 @@
 #include "core/inspect/sass/sass_listing.h"
 
 #include "core/base/demangle.h"
-#include "core/inspect/sass/loops.h"
 #include "core/inspect/sass/mix.h"
 #include "core/inspect/sass/pressure.h"
+#include "core/inspect/sass/sass_flow.h"
 
 #include <algorithm>
 
@@ -15,7 +15,6 @@ const SassLine* SassListing::at(int line) const {
 
 SassListing listSass(const QList<const SassFunction*>& functions, const QHash<QString, QList<int>>& spillLines) {
     SassListing listing;
-    qsizetype largestLoop = 0;
     for (const SassFunction* function : functions) {
         constexpr qsizetype longestName = 56;
         const QString name = plainName(function->name);
@@ -28,11 +27,10 @@ SassListing listSass(const QList<const SassFunction*>& functions, const QHash<QS
             listing.peakRegisters = *function->lines[*peak].liveRegisters;
             listing.peakLine = static_cast<int>(listing.rows.size()) + *peak + 1;
         }
-        for (const SassLoop& loop : loopsOf(*function))
-            if (loop.isMain && loop.lines.size() > largestLoop) {
-                largestLoop = loop.lines.size();
-                listing.mainLoopLine = static_cast<int>(listing.rows.size()) + loop.head + 1;
-            }
+        const int firstLine = static_cast<int>(listing.rows.size()) + 1;
+        listing.firstLines.insert(function->name, firstLine);
+        for (const Arrow& branch : branchesOf(flowOf(*function)))
+            listing.branches.append({firstLine + branch.from, firstLine + branch.to});
         const QList<int> spills = spillLines.value(function->name);
         for (int index = 0; const SassLine& line : function->lines) {
             const bool isLabel = line.kind == SassLine::Kind::Label;
@@ -42,6 +40,7 @@ SassListing listSass(const QList<const SassFunction*>& functions, const QHash<QS
         }
         listing.instructions += instructionCount(*function);
     }
+    listing.branches = inLanes(listing.branches);
     return listing;
 }
 

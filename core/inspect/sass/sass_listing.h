@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/inspect/flow/arrows.h"
 #include "core/inspect/sass/sass.h"
 
 namespace warpdesk {
@@ -18,8 +19,9 @@ struct SassListing {
     QMap<int, QString> wholeNames; ///< By line, a name that is shortened there.
     int instructions = 0;
     int peakRegisters = 0;
-    int peakLine = 0;     ///< From 1; 0 where liveness is unknown.
-    int mainLoopLine = 0; ///< Where the largest of the functions' main loops starts; 0 where there is none.
+    int peakLine = 0;               ///< From 1; 0 where liveness is unknown.
+    QHash<QString, int> firstLines; ///< By function.
+    QList<Arrow> branches;
 
     /// Null for a heading, or past the end. Lines count from 1.
     [[nodiscard]] const SassLine* at(int line) const;

@@ -1,5 +1,7 @@
 #include "core/inspect/sass/waits.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace warpdesk {
@@ -44,7 +46,7 @@ QList<int> holdersOf(int scoreboard, int line, const SassFunction& function, con
 
 QList<int> awaitedBy(int line, const SassFunction& function) {
     const Schedule schedule = function.lines[line].schedule.value_or(Schedule());
-    const QList<FlowBlock> blocks = schedule.waitMask != 0 ? flowGraphOf(function) : QList<FlowBlock>();
+    const QList<FlowBlock> blocks = schedule.waitMask != 0 ? flowGraphOf(flowOf(function)) : QList<FlowBlock>();
     QList<int> awaited;
     for (int scoreboard = 0; scoreboard < Schedule::scoreboardCount; ++scoreboard)
         if (schedule.waitsOn(scoreboard))
@@ -54,11 +56,25 @@ QList<int> awaitedBy(int line, const SassFunction& function) {
     return awaited;
 }
 
+QString scheduleCode(const Schedule& schedule) {
+    const auto held = [](QChar letter, std::optional<int> scoreboard) {
+        return scoreboard ? letter + toString(*scoreboard) : QString();
+    };
+    QString waits;
+    for (int scoreboard = 0; scoreboard < Schedule::scoreboardCount; ++scoreboard)
+        waits += schedule.waitsOn(scoreboard) ? toString(scoreboard) : QString();
+    return QStringList{waits.isEmpty() ? waits : '?' + waits, held('W', schedule.writeScoreboard),
+                       held('R', schedule.readScoreboard)}
+               .join(' ')
+               .simplified() +
+           toString(schedule.stallCycles).rightJustified(3);
+}
+
 QString describeSchedule(int line, const SassFunction& function) {
     const std::optional<Schedule>& schedule = function.lines[line].schedule;
     if (!schedule)
         return {};
-    const QList<FlowBlock> blocks = schedule->waitMask != 0 ? flowGraphOf(function) : QList<FlowBlock>();
+    const QList<FlowBlock> blocks = schedule->waitMask != 0 ? flowGraphOf(flowOf(function)) : QList<FlowBlock>();
     QStringList waits;
     for (int scoreboard = 0; scoreboard < Schedule::scoreboardCount; ++scoreboard)
         if (schedule->waitsOn(scoreboard))
@@ -71,6 +87,12 @@ QString describeSchedule(int line, const SassFunction& function) {
         sentences.append(fill("Holds scoreboard %1 until it is done.", *schedule->writeScoreboard));
     if (schedule->readScoreboard)
         sentences.append(fill("Holds scoreboard %1 until its operands are read.", *schedule->readScoreboard));
+    static const QRegularExpression reused(R"(\bR\d+(?=\|?\.reuse))");
+    QStringList kept;
+    for (const auto& operand : reused.globalMatch(function.lines[line].text))
+        kept.append(operand.captured());
+    if (!kept.isEmpty())
+        sentences.append(fill("Keeps %1 in the reuse cache.", kept.join(" and ")));
     return sentences.join(' ');
 }
 

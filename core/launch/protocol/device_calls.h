@@ -4,6 +4,7 @@
 #include "core/compile/opencl/opencl_call.h"
 #include "core/launch/protocol/device_kind.h"
 #include "core/launch/protocol/finding.h"
+#include "core/launch/protocol/profile.h"
 #include "core/launch/spec/launch_spec.h"
 
 /// What every device answers, be it CUDA's, OpenCL's or the emulator, here or on a remote: allocate, copy, load and

@@ -196,31 +196,4 @@ struct Finding {
 /// What the emulator could not check in a run.
 enum class CheckLimit : quint8 { ManyReaders, SharedHistory, GlobalHistory, JoinedLocals };
 
-/// What the emulator counted. A request is one warp's execution of one memory instruction.
-struct Counters {
-    qint64 instructions = 0; ///< Per warp.
-    qint64 activeLanes = 0;  ///< Summed over those.
-    qint64 globalRequests = 0;
-    qint64 sectors = 0;
-    qint64 idealSectors = 0;
-    qint64 sharedRequests = 0;
-    qint64 bankConflicts = 0;
-    qint64 bulkBytes = 0;    ///< That bulk and tensor copies delivered.
-    qint64 multiplyAdds = 0; ///< Of the tensor cores.
-    WD_FIELDS(instructions, activeLanes, globalRequests, sectors, idealSectors, sharedRequests, bankConflicts,
-              bulkBytes, multiplyAdds)
-
-    Counters& operator+=(const Counters& more) {
-        std::apply([&](auto&... sum) { std::apply([&](auto... part) { ((sum += part), ...); }, more.fields()); },
-                   fields());
-        return *this;
-    }
-};
-
-struct PtxLineCounters {
-    int ptxLine = 0;
-    Counters counters;
-    WD_FIELDS(ptxLine, counters)
-};
-
 } // namespace warpdesk

@@ -109,6 +109,15 @@ Result<DebugStartCall::Reply> LaunchClient::startDebugging(DebugStartCall call) 
     return worker_->call(call, limits_);
 }
 
+Result<CountersCall::Reply> LaunchClient::count(LaunchCall call) {
+    // Nsight Compute repeats the kernel for each set of counters.
+    constexpr int passes = 50;
+    for (Argument& argument : call.arguments)
+        WD_TRY(store(argument));
+    call.timing.reset();
+    return worker_->call(CountersCall{call}, withTimeForKernel(limits_, call.shape, passes));
+}
+
 Result<LaunchReport> LaunchClient::launch(LaunchCall call) {
     QList<qint64> sizes;
     for (Argument& argument : call.arguments) {

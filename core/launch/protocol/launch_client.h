@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/protocol/counters_call.h"
 #include "core/launch/protocol/debug_calls.h"
 #include "core/worker/worker_pool.h"
 
@@ -17,6 +18,9 @@ public:
     /// Takes files with their bytes, and gives each changed buffer that is not known whole, whatever their sizes.
     /// A kernel's fault is in the report, also one that ended the worker.
     [[nodiscard]] Result<LaunchReport> launch(LaunchCall call);
+
+    /// After a `launch` that succeeded.
+    [[nodiscard]] Result<CountersCall::Reply> count(LaunchCall call);
 
     /// In place of `launch`. The calls of `ask` may then follow.
     [[nodiscard]] Result<DebugStartCall::Reply> startDebugging(DebugStartCall call);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch/protocol/finding.h"
+#include "core/launch/protocol/profile.h"
 
 #include <optional>
 

@@ -37,9 +37,13 @@ struct Timing {
     double downloadSeconds = 0;
     qint64 bytesMoved = 0;
     std::optional<double> peakBytesPerSecond;
-    WD_FIELDS(kernel, cold, warm, uploadSeconds, downloadSeconds, bytesMoved, peakBytesPerSecond)
+    std::optional<qint64> flops; ///< The work, if the launch gives it.
+    WD_FIELDS(kernel, cold, warm, uploadSeconds, downloadSeconds, bytesMoved, peakBytesPerSecond, flops)
 
     [[nodiscard]] double bytesPerSecond() const { return static_cast<double>(bytesMoved) / kernel.median; }
+    [[nodiscard]] std::optional<double> flopsPerSecond() const {
+        return flops ? std::optional(static_cast<double>(*flops) / kernel.median) : std::nullopt;
+    }
     [[nodiscard]] double secondsWithTransfers() const { return uploadSeconds + kernel.median + downloadSeconds; }
 };
 

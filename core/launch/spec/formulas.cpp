@@ -1,5 +1,6 @@
 #include "core/launch/spec/formulas.h"
 
+#include "core/compile/source/kernel_templates.h"
 #include "core/launch/spec/expression.h"
 #include "core/launch/spec/macros.h"
 
@@ -9,7 +10,12 @@ namespace warpdesk {
 namespace {
 
 std::optional<QString> definitionOf(const QString& name, const FormulaNames& names) {
-    return macroText(name, names.macros + names.lets, names.sources);
+    if (auto text = macroText(name, names.macros + names.lets, names.sources))
+        return text;
+    for (const TemplateArgument& argument : namedArgumentsOf(names.kernel, names.sources))
+        if (argument.name == name)
+            return argument.value;
+    return std::nullopt;
 }
 
 /// Works out each name once, however many others use it.
@@ -101,6 +107,16 @@ Result<LaunchSpec> withShapeWorkedOut(LaunchSpec launch, FormulaNames names) {
         launch.dynamicSharedBytes = bytes.first();
     }
     return launch;
+}
+
+Result<std::optional<qint64>> flopsOf(const LaunchSpec& launch, const FormulaNames& names) {
+    if (launch.flops.isEmpty())
+        return std::nullopt;
+    const QList<qint64> values = WD_TRY(names.evaluate(launch.flops));
+    if (values.size() != 1 || values.first() <= 0)
+        return fail(ErrorKind::BadInput,
+                    fill("The work \"%1\" is not a number of operations above zero.", launch.flops));
+    return values.first();
 }
 
 } // namespace warpdesk

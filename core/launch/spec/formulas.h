@@ -12,6 +12,7 @@ struct FormulaNames {
     QStringList lets;
     QStringList macros;        ///< "NAME=VALUE".
     QList<QByteArray> sources; ///< For their #define lines.
+    QString kernel;            ///< Demangled. The parameters of its template come last of all.
 
     [[nodiscard]] bool knows(const QString& name) const;
     /// One value for each of the expressions that commas part.
@@ -22,5 +23,8 @@ struct FormulaNames {
 
 /// With numbers for the formulas of its shape. In those, `block` is the number of threads in the block.
 [[nodiscard]] Result<LaunchSpec> withShapeWorkedOut(LaunchSpec launch, FormulaNames names);
+
+/// Nothing if the launch does not give its work.
+[[nodiscard]] Result<std::optional<qint64>> flopsOf(const LaunchSpec& launch, const FormulaNames& names);
 
 } // namespace warpdesk

@@ -46,21 +46,32 @@ struct LaunchSpec {
     Checks checks = Checks::All;
     CacheState cache = CacheState::Cold; ///< Of the L2, for the headline time.
     std::optional<qint64> bytesMoved;    ///< For the bandwidth. Empty: each buffer once, a changed one twice.
+    QString flops;                       ///< A formula for the floating-point operations, or empty.
     double timeoutSeconds = 60;
     WD_FIELDS(kernel, grid, size, block, perThread, cluster, dynamicSharedBytes, guard, formulas, lets, arguments,
-              symbols, expected, capture, tolerance, checks, cache, bytesMoved, timeoutSeconds)
+              symbols, expected, capture, tolerance, checks, cache, bytesMoved, flops, timeoutSeconds)
 
     [[nodiscard]] bool hasExpectedResults() const { return !expected.isEmpty() || !capture.isEmpty(); }
     bool operator==(const LaunchSpec&) const = default;
 };
 
-/// One dimension of a sweep: "block", "arch", "maxnreg", "minnctapersm" or a macro, and the values to try.
+/// One dimension of a sweep: "block", "arch", "maxnreg", "minnctapersm", a macro or a template's parameter, and the
+/// values to try.
 struct SweepAxis {
     QString name;
     QStringList values;
     WD_FIELDS(name, values)
 
     bool operator==(const SweepAxis&) const = default;
+};
+
+/// What a sweep tries.
+struct SweepPlan {
+    QList<SweepAxis> axes;
+    QStringList conditions;    ///< Formulas in the axes, lets and macros. A variant for which one is 0 is left out.
+    std::optional<int> budget; ///< The most variants to build. Among more, the sweep searches.
+
+    bool operator==(const SweepPlan&) const = default;
 };
 
 } // namespace warpdesk

@@ -7,8 +7,8 @@
 namespace warpdesk {
 
 QString nameOfDefinition(const QString& definition) {
-    static const QRegularExpression end("[=(]");
-    return definition.section(end, 0, 0).trimmed();
+    const auto* const end = std::ranges::find_if(definition, [](QChar sign) { return sign == '=' || sign == '('; });
+    return QStringView(definition.begin(), end).trimmed().toString();
 }
 
 std::optional<QString> macroText(const QString& name, const QStringList& macros, const QList<QByteArray>& sources) {

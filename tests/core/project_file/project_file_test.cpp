@@ -60,7 +60,7 @@ class ProjectFileTest : public QObject {
                                    .bytesMoved = 8'000'000'000,
                                    .timeoutSeconds = 5},
                                   {.kernel = "other"}};
-        project.plans.sweeps = {{"scale<4>", {{"TILE", {"8", "16"}}}}};
+        project.plans.sweeps = {{"scale<4>", {.axes = {{"TILE", {"8", "16"}}}}}};
         return project;
     }
 

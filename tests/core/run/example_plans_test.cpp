@@ -103,10 +103,10 @@ private Q_SLOTS:
         SweepRequest request{
             {{example.file, example.text, false, {}, {.compiler = Compiler::Nvrtc}}, example.plans.launches[0]},
             example.plans.sweeps["sgemm"]};
-        QCOMPARE(countVariants(request.axes).value(), 48);
+        QCOMPARE(countCombinations(request.plan).value(), 48);
         request.run.launch.size = Dim3{128, 128};
         request.run.launch.arguments[0] = "128";
-        request.axes = {{"WORK", {"1", "8"}}, {"DEPTH", {"4"}}, {"PAD", {"1"}}};
+        request.plan.axes = {{"WORK", {"1", "8"}}, {"DEPTH", {"4"}}, {"PAD", {"1"}}};
         const Sweep sweep = runSweep(request, {{environment_, pipeline_}});
         QVERIFY2(sweep.trials.size() == 2, describe(sweep.diagnostics));
         for (const Trial& trial : sweep.trials)

@@ -9,7 +9,7 @@ namespace warpdesk::test {
                                                   const QStringList& axes) {
     SweepRequest request{{{'/' + name, text, false, {}, {.architectures = {{90}}, .compiler = Compiler::Nvrtc}}}};
     for (const QString& axis : axes)
-        request.axes.append(parseAxis(axis).value());
+        request.plan.axes.append(parseAxis(axis).value());
     return request;
 }
 

@@ -62,20 +62,21 @@ private Q_SLOTS:
         request.run.launch.formulas.grid = "128/BM";
         request.run.launch.formulas.block = "THREADS";
         request.run.launch.lets = {"THREADS=BM/TM"};
-        request.conditions = {"BM*TM<=128", "block>4"};
+        request.plan.conditions = {"BM*TM<=128", "block>4"};
         const Sweep sweep = onEmulator(request);
         QVERIFY2(sweep.diagnostics.isEmpty(), describe(sweep.diagnostics));
-        QCOMPARE(statusesOf(sweep), "ran ran ran ran failed failed ran ran");
-        WD_VERIFY_CONTAINS(sweep.trials[4].problem, "too small");
-        QCOMPARE(sweep.trials[7].values, QStringList({"64", "2", "short"}));
-        QCOMPARE(sweep.trials[7].block, Dim3{32});
-        QCOMPARE(sweep.trials[7].resources->sharedBytes, 128);
+        QCOMPARE(statusesOf(sweep), "ran ran ran ran ran ran");
+        QCOMPARE(sweep.leftOut.size(), 2);
+        WD_VERIFY_CONTAINS(sweep.leftOut.first().problem, "too small");
+        QCOMPARE(sweep.trials[5].values, QStringList({"64", "2", "short"}));
+        QCOMPARE(sweep.trials[5].block, Dim3{32});
+        QCOMPARE(sweep.trials[5].resources->sharedBytes, 128);
         QCOMPARE(sweep.trials[0].resources->sharedBytes, 128);
-        QCOMPARE(sweep.trials[6].resources->sharedBytes, 256);
+        QCOMPARE(sweep.trials[4].resources->sharedBytes, 256);
 
-        request.conditions = {"BM>64"};
+        request.plan.conditions = {"BM>64"};
         WD_VERIFY_CONTAINS(describe(onEmulator(request).diagnostics), "No variant meets BM>64");
-        request.conditions = {"BN>64"};
+        request.plan.conditions = {"BN>64"};
         WD_VERIFY_CONTAINS(describe(onEmulator(request).diagnostics), "BN has no value");
     }
 

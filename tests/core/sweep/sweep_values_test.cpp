@@ -20,9 +20,10 @@ private Q_SLOTS:
 
     void productHasALimit() {
         const QStringList values(64, "1");
-        QCOMPARE(countVariants({{"A", values}, {"B", values}}).value(), maxSweepVariants);
-        WD_VERIFY_CONTAINS(countVariants({{"A", values}, {"B", values}, {"C", {"1", "2"}}}).error().message, "4096");
-        QVERIFY(!countVariants({}));
+        QCOMPARE(countCombinations({.axes = {{"A", values}, {"B", values}}}).value(), maxSweepVariants);
+        WD_VERIFY_CONTAINS(
+            countCombinations({.axes = {{"A", values}, {"B", values}, {"C", {"1", "2"}}}}).error().message, "4096");
+        QVERIFY(!countCombinations({}));
     }
 
     void trialBecomesTheOptionsAndTheLaunch() {

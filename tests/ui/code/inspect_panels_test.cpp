@@ -170,7 +170,7 @@ private Q_SLOTS:
         photograph(fixture, "loop-mix");
 
         SassPanel& sass = fixture.panel<SassPanel>();
-        sass.goToMainLoop();
+        sass.goToHottestLoop();
         const QString listing = toString(sass.view().content());
         const QString label = listing.split('\n').value(sass.view().cursorLine() - 2).chopped(1);
         WD_VERIFY_CONTAINS(listing, "BRA `(" + label + ')');

@@ -107,7 +107,7 @@ private Q_SLOTS:
         const QLineEdit& block = ui.named<QLineEdit>("Block");
         QVERIFY(block.isVisible() && block.height() >= block.minimumSizeHint().height());
         QVERIFY(block.parentWidget()->childAt(block.geometry().center()) == &block);
-        ui.workspace.launches->setAxes({{"block", {"1", "2"}}});
+        ui.workspace.launches->setSweepPlan({.axes = {{"block", {"1", "2"}}}});
         ui.trigger("Sweep");
         QVERIFY(ui.waitUntilIdle());
         QVERIFY(ui.workspace.sweeper->sweep()->failure && ui.workspace.sweeper->sweep()->trials.isEmpty());

@@ -81,7 +81,7 @@ private Q_SLOTS:
     void aTakenLaunchIsSwept() {
         ProgramFixture ui;
         QVERIFY(ui.openProgram("gather.cu") && ui.pressRun() && ui.takeLaunch(0));
-        ui.workspace.launches->setAxes({{"BIAS", {"0", "1"}}});
+        ui.workspace.launches->setSweepPlan({.axes = {{"BIAS", {"0", "1"}}}});
         ui.trigger("Sweep");
         QVERIFY(ui.waitUntilIdle());
         const QList<Trial> trials = ui.workspace.sweeper->sweep()->trials;

@@ -14,17 +14,17 @@ private Q_SLOTS:
         const LaunchSpec shared{.size = Dim3{77}};
         const QList<SweepAxis> axes{{"block", {"32", "64"}}};
         Document& document = ui.editor().document();
-        document.changePlans([&](LaunchPlans& plans) { plans = {{shared}, {{"", axes}}}; });
+        document.changePlans([&](LaunchPlans& plans) { plans = {{shared}, {{"", {axes}}}}; });
 
         Launches& launches = *ui.workspace.launches;
         const QString kernel = launches.spec().kernel;
         QVERIFY(kernel == "first" || kernel == "second");
         QVERIFY(launches.spec().size == shared.size);
-        QVERIFY(launches.axes() == axes);
+        QVERIFY(launches.sweepPlan().axes == axes);
 
         launches.changeSpec([](LaunchSpec& launch) { launch.size = Dim3{5}; });
         QVERIFY(document.plans().launches == QList<LaunchSpec>({shared, {.kernel = kernel, .size = Dim3{5}}}));
-        QVERIFY(launches.axes() == axes);
+        QVERIFY(launches.sweepPlan().axes == axes);
         launches.resetSpec();
         QVERIFY(launches.spec().size == shared.size);
     }

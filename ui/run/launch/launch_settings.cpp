@@ -128,6 +128,15 @@ QList<LaunchSetting> launchSettings() {
         numberSetting<qint64>({Section::More, "Bytes moved", "from the buffers",
                                "The number of bytes that the kernel reads and writes, for its bandwidth."},
                               [](LaunchSpec& launch) -> auto& { return launch.bytesMoved; }),
+        {Section::More, "Operations", "not given",
+         "The kernel's floating-point work, as a number or a formula such as 2*N*N*N. Runs and sweeps then show "
+         "FLOP/s.",
+         [](const LaunchSpec& launch) { return launch.flops; },
+         [](LaunchSpec& launch, const QString& text) {
+             const bool isValid = text.isEmpty() || isFormula(fill("(%1)", text));
+             launch.flops = isValid ? text : launch.flops;
+             return isValid;
+         }},
         numberSetting<double>(
             {Section::More, "Time-out", QString::number(LaunchSpec().timeoutSeconds),
              fill("The kernel is ended after %1.", validTimeouts())},

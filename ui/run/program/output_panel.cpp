@@ -1,7 +1,7 @@
 #include "ui/run/program/output_panel.h"
 
+#include "core/advice/wasteful_lines.h"
 #include "core/report/program_report.h"
-#include "core/run/access_advice.h"
 #include "core/run/coverage.h"
 #include "ui/widgets/outcome_view.h"
 #include "ui/widgets/report_view.h"

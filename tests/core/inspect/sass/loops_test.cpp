@@ -1,4 +1,4 @@
-#include "core/inspect/sass/loops.h"
+#include "core/inspect/sass/sass_flow.h"
 #include "core/inspect/sass/waits.h"
 #include "tests/core/inspect/inspected.h"
 
@@ -71,7 +71,7 @@ SassFunction functionOf(const QStringList& lines) {
 
 QString shapeOfLoops(const QStringList& lines) {
     QStringList shapes;
-    for (const SassLoop& loop : loopsOf(functionOf(lines)))
+    for (const Loop& loop : loopsOf(functionOf(lines)))
         shapes.append(
             fill("%1:%2%3%4", loop.depth, loop.lines.size(), loop.isMain ? " main" : "", loop.isWait ? " wait" : ""));
     return shapes.join(", ");
@@ -83,7 +83,7 @@ struct WaitCounts {
     int withoutProducer = 0;
 
     void add(const SassFunction& function) {
-        const QList<FlowBlock> blocks = flowGraphOf(function);
+        const QList<FlowBlock> blocks = flowGraphOf(flowOf(function));
         SassFunction neverWaiting = function;
         for (SassLine& line : neverWaiting.lines)
             if (line.schedule)
@@ -160,7 +160,7 @@ private Q_SLOTS:
                             {.architectures = {Architecture::parse(target).value()}, .compiler = Compiler::Nvcc});
                 QList<qsizetype> sizes;
                 for (const SassFunction& function : code.sass.functions) {
-                    for (const SassLoop& loop : loopsOf(function))
+                    for (const Loop& loop : loopsOf(flowOf(function)))
                         sizes.append(loop.lines.size());
                     waits.add(function);
                 }

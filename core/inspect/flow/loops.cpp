@@ -1,6 +1,7 @@
-#include "core/inspect/sass/loops.h"
+#include "core/inspect/flow/loops.h"
 
-#include "core/inspect/sass/flow_graph.h"
+#include <QMap>
+#include <QSet>
 
 #include <algorithm>
 
@@ -75,9 +76,9 @@ private:
     QList<int> parent_;
 };
 
-SassLoop loopBackTo(int head, QList<int> pending, const QList<FlowBlock>& blocks, const Dominators& dominators,
-                    const SassFunction& function) {
-    SassLoop loop{.head = blocks[head].firstLine, .backBranch = blocks[std::ranges::max(pending)].endLine - 1};
+Loop loopBackTo(int head, QList<int> pending, const QList<FlowBlock>& blocks, const Dominators& dominators,
+                const Flow& flow) {
+    Loop loop{.head = blocks[head].firstLine, .backBranch = blocks[std::ranges::max(pending)].endLine - 1};
     QSet<int> body{head};
     while (!pending.isEmpty())
         if (const int block = pending.takeLast(); !body.contains(block) && dominators.isReached(block)) {
@@ -86,25 +87,21 @@ SassLoop loopBackTo(int head, QList<int> pending, const QList<FlowBlock>& blocks
         }
     for (const int block : std::as_const(body))
         for (int line = blocks[block].firstLine; line < blocks[block].endLine; ++line)
-            if (function.lines[line].kind == SassLine::Kind::Instruction)
+            if (flow[line].isInstruction())
                 loop.lines.append(line);
     std::ranges::sort(loop.lines);
     loop.head = *std::ranges::lower_bound(std::as_const(loop.lines), loop.head);
     return loop;
 }
 
-bool encloses(const SassLoop& outer, const SassLoop& inner) {
-    return std::ranges::binary_search(outer.lines, inner.head);
-}
-
 /// Sorts the loops by the heads of all that enclose them, and gives each its depth.
-QList<SassLoop> nested(QList<SassLoop> loops) {
-    std::ranges::stable_sort(loops, std::greater(), [](const SassLoop& loop) { return loop.lines.size(); });
-    QMap<QList<int>, SassLoop> byHeads;
-    for (SassLoop loop : std::as_const(loops)) {
+QList<Loop> nested(QList<Loop> loops) {
+    std::ranges::stable_sort(loops, std::greater(), [](const Loop& loop) { return loop.lines.size(); });
+    QMap<QList<int>, Loop> byHeads;
+    for (Loop loop : std::as_const(loops)) {
         QList<int> heads;
-        for (const SassLoop& outer : std::as_const(loops))
-            if (encloses(outer, loop))
+        for (const Loop& outer : std::as_const(loops))
+            if (outer.holds(loop.head))
                 heads.append(outer.head);
         loop.depth = static_cast<int>(heads.size());
         byHeads.insert(heads, loop);
@@ -112,22 +109,21 @@ QList<SassLoop> nested(QList<SassLoop> loops) {
     return byHeads.values();
 }
 
-void markWaits(QList<SassLoop>& loops, const SassFunction& function) {
+void markWaits(QList<Loop>& loops, const Flow& flow) {
     constexpr qsizetype longestWait = 12;
     for (qsizetype index = 0; index < loops.size(); ++index) {
         const QList<int> lines = loops[index].lines;
         const bool holdsAnother = loops.value(index + 1).depth > loops[index].depth;
-        loops[index].isWait = !holdsAnother && lines.size() <= longestWait && std::ranges::any_of(lines, [&](int line) {
-            return function.lines[line].text.contains("SYNCS.PHASECHK");
-        });
+        loops[index].isWait = !holdsAnother && lines.size() <= longestWait &&
+                              std::ranges::any_of(lines, [&](int line) { return flow[line].pollsBarrier; });
     }
 }
 
-void markMainLoop(QList<SassLoop>& loops) {
-    SassLoop* largest = nullptr;
-    for (SassLoop& loop : loops) {
-        const bool isInnermost = std::ranges::none_of(std::as_const(loops), [&](const SassLoop& inner) {
-            return !inner.isWait && inner.depth > loop.depth && encloses(loop, inner);
+void markMainLoop(QList<Loop>& loops) {
+    Loop* largest = nullptr;
+    for (Loop& loop : loops) {
+        const bool isInnermost = std::ranges::none_of(std::as_const(loops), [&](const Loop& inner) {
+            return !inner.isWait && inner.depth > loop.depth && loop.holds(inner.head);
         });
         if (isInnermost && !loop.isWait && (largest == nullptr || loop.lines.size() > largest->lines.size()))
             largest = &loop;
@@ -138,27 +134,43 @@ void markMainLoop(QList<SassLoop>& loops) {
 
 } // namespace
 
-QList<SassLoop> loopsOf(const SassFunction& function) {
-    const QList<FlowBlock> blocks = flowGraphOf(function);
+QList<Loop> loopsOf(const Flow& flow) {
+    const QList<FlowBlock> blocks = flowGraphOf(flow);
     const Dominators dominators(blocks);
-    QList<SassLoop> loops;
+    QList<Loop> loops;
     for (int head = 0; head < blocks.size(); ++head) {
         QList<int> returning = blocks[head].predecessors;
         returning.removeIf([&](int block) { return !dominators.dominates(head, block); });
         if (!returning.isEmpty())
-            loops.append(loopBackTo(head, returning, blocks, dominators, function));
+            loops.append(loopBackTo(head, returning, blocks, dominators, flow));
     }
     loops = nested(loops);
-    markWaits(loops, function);
+    markWaits(loops, flow);
     markMainLoop(loops);
     return loops;
 }
 
-SassFunction bodyOf(const SassLoop& loop, const SassFunction& function) {
-    SassFunction body{function.name};
-    for (const int line : loop.lines)
-        body.lines.append(function.lines[line]);
-    return body;
+qint64 Loop::totalOf(const QList<qint64>& byLine) const {
+    qint64 total = 0;
+    for (const int line : lines)
+        total += byLine[line];
+    return total;
+}
+
+qsizetype hottestLoop(const QList<Loop>& loops, const QList<qint64>& executions) {
+    qsizetype hottest = -1;
+    qint64 most = 0;
+    for (qsizetype index = 0; index < loops.size(); ++index) {
+        const Loop& loop = loops[index];
+        qint64 own = executions.isEmpty() ? qint64{loop.isMain} : loop.totalOf(executions);
+        for (const Loop& inner : executions.isEmpty() ? QList<Loop>() : loops)
+            own -= inner.depth == loop.depth + 1 && loop.holds(inner.head) ? inner.totalOf(executions) : 0;
+        if (!loop.isWait && own > most) {
+            most = own;
+            hottest = index;
+        }
+    }
+    return hottest;
 }
 
 } // namespace warpdesk

@@ -1,0 +1,60 @@
+#include "ui/tune/advice_panel.h"
+
+#include "ui/widgets/outcome_view.h"
+#include "ui/workspace/profiler.h"
+#include "ui/workspace/runner.h"
+
+#include <QAbstractButton>
+
+namespace warpdesk {
+
+AdvicePanel::AdvicePanel(Workspace& workspace) : Panel(workspace), view_(new OutcomeView(workspace.documents)) {
+    view_->setAccessibleName("Advice");
+    setContent(view_);
+    connect(&workspace.inspection, &Inspection::resultsChanged, this, &AdvicePanel::scheduleRefresh);
+    connect(&workspace.inspection, &Inspection::sassChanged, this, &AdvicePanel::scheduleRefresh);
+    connect(workspace.runner.get(), &Runner::selectedChanged, this, &AdvicePanel::scheduleRefresh);
+    connect(workspace.runner.get(), &Runner::stalenessChanged, this, &AdvicePanel::scheduleRefresh);
+}
+
+QString AdvicePanel::basis() const {
+    const Run* run = workspace().profiler->currentRun();
+    if (run == nullptr)
+        return "From the machine code alone. Run the kernel on the emulator, or profile it on a GPU, to judge its "
+               "accesses too.";
+    if (run->counters() != nullptr)
+        return fill("From the counters of the last run on %1.", run->device->name);
+    if (!run->profile.isEmpty())
+        return "From the machine code and the emulator's counts. Profile the kernel on a GPU to measure them.";
+    return "From the machine code and the launch. Profile the kernel, or run it on the emulator, to judge its accesses "
+           "too.";
+}
+
+void AdvicePanel::refresh() {
+    const Snapshot listed = workspace().inspection.listed();
+    const bool hasKernel = workspace().inspection.kernelIn(listed) != nullptr;
+    showMessage(hasKernel ? QString()
+                          : "Once a kernel builds, the things most worth trying to speed it up appear here.");
+    showStateOf(listed);
+    const auto& sass = workspace().inspection.sass();
+    // The last advice stays, marked, until the next build has its machine code.
+    if (workspace().builder.isStale(listed) || (sass && workspace().builder.isStale(sass->of)))
+        return;
+    view_->clear();
+    const QList<Advice> all = workspace().profiler->advice();
+    for (const Advice& advice : all) {
+        const Diagnostic note{.severity = Severity::Note,
+                              .message = fill("%1: %2", advice.isMeasured ? "Measured" : "Estimated", advice.evidence),
+                              .file = advice.source.file,
+                              .line = advice.source.line,
+                              .code = advice.code,
+                              .hint = advice.action + '.',
+                              .brief = advice.action};
+        view_->addFinding(groupByCause({note}).first()).heading().setChecked(true);
+    }
+    if (all.isEmpty())
+        view_->addText("No advice: nothing that was counted wastes a tenth of the work.");
+    view_->addText(basis(), true);
+}
+
+} // namespace warpdesk
