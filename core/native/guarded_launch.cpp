@@ -132,12 +132,27 @@ private:
         return argument.pointer ? storePointer(*argument.pointer, memory->pointerTo(margin_)) : Result<>();
     }
 
+    /// In pieces, since fresh memory for a copy of a large input costs more than the copying.
+    static Result<bool> hasChanged(const DeviceRegion& region) {
+        constexpr qint64 pieceBytes = qint64{2} << 20;
+        QByteArray piece;
+        for (qint64 done = 0; done < region.initial.size(); done += pieceBytes) {
+            piece.resize(std::min<qint64>(pieceBytes, region.initial.size() - done));
+            WD_TRY(region.memory->read(region.offset + done, piece));
+            if (piece != QByteArrayView(region.initial).sliced(done, piece.size()))
+                return true;
+        }
+        return false;
+    }
+
     Result<> downloadBuffer(qsizetype index) {
         const DeviceRegion region{memoryOf(index), margin_, inputs_[index]};
         if (margin_ > 0)
             WD_TRY(checkGuardZones(index, *region.memory));
         if (const auto finding = region.memory->leftUnwritten(); finding && !call_.arguments[index].isReadOnly)
             report_.kernel.findings.append(*finding);
+        if (margin_ > 0 && !WD_TRY(hasChanged(region)))
+            return {};
         QByteArray bytes(region.initial.size(), 0);
         QElapsedTimer clock;
         clock.start();

@@ -89,8 +89,9 @@ void verifyAgainst(const Run& reference, const QString& referenceName, const Tol
     for (const RunBuffer& buffer : std::as_const(run.buffers)) {
         const auto other = std::ranges::find(reference.buffers, buffer.number, &RunBuffer::number);
         run.addVerification(buffer, referenceName,
-                            other != reference.buffers.end() ? compare(buffer.array, other->array, tolerance)
-                                                             : fail(ErrorKind::BadInput, "It has no such buffer."));
+                            other != reference.buffers.end()
+                                ? compare(buffer.array, other->array, tolerance, other->summary.nanCount)
+                                : fail(ErrorKind::BadInput, "It has no such buffer."));
     }
 }
 

@@ -15,10 +15,11 @@
 namespace warpdesk {
 namespace {
 
-std::optional<TimingPlan> timingPlanFor(RunMode::Timed timed, CacheState cache) {
-    if (timed == RunMode::Timed::No)
+std::optional<TimingPlan> timingPlanFor(const RunMode& mode, CacheState cache) {
+    if (mode.timed == RunMode::Timed::No)
         return std::nullopt;
-    return timed == RunMode::Timed::Fully ? TimingPlan{cache} : TimingPlan{cache, false, 0.02, 0.15};
+    return mode.timed == RunMode::Timed::Fully ? TimingPlan{cache}
+                                               : TimingPlan{cache, false, 0.02, 0.15, mode.hopelessSeconds};
 }
 
 /// The baseline's buffer, where this one came out the same.
@@ -155,7 +156,7 @@ private:
                                   .checks = launch_.checks,
                                   .timeoutSeconds = launch_.timeoutSeconds},
                         .arguments = bound_.arguments,
-                        .timing = timingPlanFor(mode_.timed, launch_.cache),
+                        .timing = timingPlanFor(mode_, launch_.cache),
                         .tensorMaps = bound_.tensorMaps};
         for (const auto& [name, value] : bound_.symbols.asKeyValueRange())
             call.symbols.insert(name, value.contents());

@@ -88,6 +88,7 @@ struct RunMode {
     const Run* baseline = nullptr;
     bool standsForTarget = true; ///< The emulator holds the launch to the limits of the build's GPU.
     bool wantsCounters = false;
+    std::optional<double> hopelessSeconds; ///< As in TimingPlan.
 };
 
 /// Checks the launch against every limit, runs it, times it and verifies it against `bound.expected`. Of `launch`, the

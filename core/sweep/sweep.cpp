@@ -11,6 +11,7 @@
 #include "core/sweep/trial.h"
 
 #include <algorithm>
+#include <future>
 #include <mutex>
 
 namespace warpdesk {
@@ -23,8 +24,8 @@ bool isTypedBySymbol(const Build& build, const Kernel& kernel) {
            std::ranges::all_of(signature.parameters, &Slot::isTyped);
 }
 
-/// Compiling and timing take turns, so that no compiler disturbs a time. So many builds keep the cores busy, still
-/// find their PTX in the pipeline's cache, and bound the memory that a sweep takes.
+/// So many builds keep the cores busy, still find their PTX in the pipeline's cache, and bound the memory that a sweep
+/// takes.
 constexpr qsizetype buildsPerTurn = 48;
 constexpr qsizetype baselineIndex = -1;
 
@@ -55,11 +56,7 @@ public:
         }
         WD_TRY(launch(baseline, {*baselineBuild_}));
         for (qsizetype done = 0; done < sweep_.trials.size();) {
-            const QList<SweepBuild> builds = planBuilds(request_, sweep_.trials, done);
-            for (qsizetype first = 0; first < builds.size(); first += buildsPerTurn) {
-                const QList<SweepBuild> turn = builds.mid(first, buildsPerTurn);
-                WD_TRY(launch(turn, WD_TRY(compile(turn))));
-            }
+            WD_TRY(tryInTurns(planBuilds(request_, sweep_.trials, done)));
             done = sweep_.trials.size();
             sweep_.trials += search.nextBatch(sweep_.trials);
         }
@@ -152,6 +149,25 @@ private:
         return std::nullopt;
     }
 
+    /// A GPU times a kernel by its own clock once the launch is queued, so the next turn is compiled meanwhile. Any
+    /// other device may share the cores, and a compiler would disturb it.
+    Result<> tryInTurns(const QList<SweepBuild>& builds) {
+        const SweepHosts::Host& host = hosts_.first();
+        const bool overlaps = host.device.kind == DeviceKind::Cuda &&
+                              !buildsOnDevice(host.device, request_.run.build, host.context->environment);
+        const auto startCompiling = [&](qsizetype first) {
+            return std::async(overlaps ? std::launch::async : std::launch::deferred,
+                              [this, turn = builds.mid(first, buildsPerTurn)] { return compile(turn); });
+        };
+        auto next = startCompiling(0);
+        for (qsizetype first = 0; first < builds.size(); first += buildsPerTurn) {
+            const std::vector<DeviceBuild> built = WD_TRY(next.get());
+            next = startCompiling(first + buildsPerTurn);
+            WD_TRY(launch(builds.mid(first, buildsPerTurn), built));
+        }
+        return {};
+    }
+
     Result<std::vector<DeviceBuild>> compile(const QList<SweepBuild>& planned) {
         std::vector<std::optional<DeviceBuild>> builds(static_cast<std::size_t>(planned.size()));
         const SweepHosts::Host& first = hosts_.first();
@@ -180,6 +196,7 @@ private:
     Result<> launch(const QList<SweepBuild>& planned, const std::vector<DeviceBuild>& builds) {
         QList<Launch> launches;
         for (auto built = builds.begin(); const SweepBuild& build : planned) {
+            const std::scoped_lock lock(mutex_);
             for (const auto& [trial, spec] : build.launches)
                 if (request_.launches && trialAt(trial).ok())
                     launches.append({trial, &spec, &*built});
@@ -224,12 +241,21 @@ private:
         return bound_;
     }
 
+    /// A variant that is clearly slower than the best so far need not be timed exactly.
+    std::optional<double> hopelessSecondsFor(const Launch& launch) {
+        constexpr double margin = 1.1;
+        const auto work = static_cast<double>(std::max<qint64>(launch.work(), 1));
+        const std::scoped_lock lock(mutex_);
+        return sweep_.best ? std::optional(margin * work * *costOf(sweep_.trials.at(*sweep_.best))) : std::nullopt;
+    }
+
     std::optional<Error> runOne(const Launch& launch, const SweepHosts::Host& host) {
         const BuildContext& context = *host.context;
         const auto known = references_.find(launch.work());
         const Reference* reference = known != references_.end() ? &known->second : nullptr;
-        const RunMode mode{request_.run.isTimed ? RunMode::Timed::Quickly : RunMode::Timed::No,
-                           reference != nullptr ? &reference->run : nullptr};
+        const RunMode mode{.timed = request_.run.isTimed ? RunMode::Timed::Quickly : RunMode::Timed::No,
+                           .baseline = reference != nullptr ? &reference->run : nullptr,
+                           .hopelessSeconds = hopelessSecondsFor(launch)};
         Run run = runOf(*launch.built, context);
         if (const auto bound = argumentsFor(*launch.built, *launch.spec, context))
             run = runBuild(*launch.built, *launch.spec, *bound, mode, context);
@@ -251,6 +277,7 @@ private:
     }
 
     void takeAsReference(const Run& run, const Launch& launch) {
+        const std::scoped_lock lock(mutex_);
         const bool isBaseline = launch.trial == baselineIndex;
         const QString name = isBaseline ? "the baseline" : labelOf(sweep_.axes, trialAt(launch.trial));
         references_.emplace(launch.work(), Reference{run, name});

@@ -48,5 +48,6 @@ bool adviceHelps() {
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
     return warpdesk::test::adviceHelps() ? 0 : 1;
 }

@@ -1,8 +1,15 @@
-// Random edits, builds, stops and tab changes in the real window. Arguments: the number of steps, and the seed.
+// Random edits, builds, runs, debugging, sweeps, stops and tab changes in the real window.
+// Arguments: the number of steps, and the seed.
 #include "tests/benchmarks/timing.h"
+#include "tests/support/recorded_ncu.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/code/ptx_panel.h"
 #include "ui/code/sass_panel.h"
+#include "ui/workspace/debugging.h"
+#include "ui/workspace/profiler.h"
+#include "ui/workspace/programs.h"
+#include "ui/workspace/runner.h"
+#include "ui/workspace/sweeper.h"
 #include "ui/workspace/workspace_keeper.h"
 
 #include <QApplication>
@@ -25,15 +32,21 @@ public:
         ui_.files.write("shared.h", "#define SHARED 100000\n");
         const QByteArray kernel =
             "#include \"shared.h\"\n__global__ void k(int* p) { *p += SHARED + EXTRA + 100000; }\n";
-        sources_ = {ui_.files.write("device.cu", kernel),
-                    ui_.files.write("host.cu", kernel + "#include <cstdio>\nint main() {}\n"),
-                    ui_.files.write("by-hand.ptx",
-                                    ".version 8.0\n.target sm_90\n.address_size 64\n.entry k(.param .u64 p) {\n"
-                                    ".reg .u64 a;\nld.param.u64 a, [p];\n.reg .u32 v;\nld.global.u32 v, [a];\n"
-                                    "add.u32 v, v, 100000;\nst.global.u32 [a], v;\n}\n")};
+        sources_ = {
+            ui_.files.write("device.cu", kernel),
+            ui_.files.write(
+                "host.cu",
+                kernel +
+                    "int main() { int* p; cudaMalloc(&p, 4); cudaMemset(p, 0, 4); k<<<1, 1>>>(p); cudaFree(p); }\n"),
+            ui_.files.write("by-hand.ptx", ".version 8.0\n.target sm_90\n.address_size 64\n.entry k(.param .u64 p) {\n"
+                                           ".reg .u64 a;\nld.param.u64 a, [p];\n.reg .u32 v;\nld.global.u32 v, [a];\n"
+                                           "add.u32 v, v, 100000;\nst.global.u32 [a], v;\n}\n")};
         QObject::connect(&documents_, &Documents::opened, &ui_.window,
                          [this](Document* document) { setExtra(*document); });
         QObject::connect(&builder_, &Builder::resultsChanged, &ui_.window, [this] { checkResults(); });
+        QObject::connect(&runner_, &Runner::finished, &ui_.window, [this] { checkRun(); });
+        QObject::connect(ui_.workspace.debugging.get(), &Debugging::stateChanged, &ui_.window,
+                         [this] { ++tasksSeen["debugger states"]; });
         for (const QString& path : std::as_const(sources_))
             documents_.open(path);
         documents_.open(ui_.files.path("shared.h"));
@@ -56,6 +69,7 @@ public:
 
     qint64 resultsChecked = 0;
     qint64 panelsChecked = 0;
+    QMap<QString, qint64> tasksSeen;
 
 private:
     static const QRegularExpression& number() {
@@ -79,8 +93,10 @@ private:
     void act() {
         const QString fresh = toString(random_.bounded(100'000, 300'000));
         Document& front = *documents_.current();
-        const int roll = random_.bounded(100);
-        if (roll < 40) {
+        const int roll = random_.bounded(125);
+        if (roll >= 100) {
+            doTask();
+        } else if (roll < 40) {
             ui_.retype(toString(numberIn(front.text())), fresh);
         } else if (roll < 48) {
             breakOrMend();
@@ -103,6 +119,42 @@ private:
             documents_.close(documents_.find(path));
             documents_.open(path);
         }
+    }
+
+    void doTask() {
+        static const QStringList commands{"Run the Kernel",         "Run the Kernel",  "Count on the Emulator",
+                                          "Profile on the GPU",     "Run the Program", "Sweep",
+                                          "Apply the Trial",        "Pin the Results", "Stop Running",
+                                          "Go to the Hottest Loop", "Step Over",       "Step Back Over",
+                                          "Pause or End Debugging"};
+        Launches& launches = *ui_.workspace.launches;
+        launches.changeSpec([](LaunchSpec& launch) {
+            launch = {.kernel = launch.kernel, .grid = Dim3{}, .block = Dim3{}, .arguments = {"i32[1]=zeros"}};
+        });
+        launches.setSweepPlan({.axes = {{"block", {"1"}}}});
+        if (random_.bounded(12) == 0)
+            ui_.window.openPath(ncu_.report("hgemm"));
+        else if (random_.bounded(8) == 0)
+            ui_.workspace.debugging->proceed(false);
+        else
+            ui_.trigger(anyOf(commands));
+        // Most tasks are cut short by the next step.
+        if (random_.bounded(3) != 0)
+            return;
+        settle();
+        tasksSeen["sweeps"] += ui_.workspace.sweeper->sweep() != nullptr ? 1 : 0;
+        tasksSeen["programs"] += ui_.workspace.programs->last() != nullptr ? 1 : 0;
+        tasksSeen["reports"] += ui_.workspace.profiler->counters() != nullptr ? 1 : 0;
+    }
+
+    void checkRun() {
+        const Run* run = runner_.selected();
+        if (!canJudge() || run == nullptr || run->buffers.isEmpty() || !runner_.staleness().isEmpty())
+            return;
+        if (static_cast<int>(run->buffers.first().array.at(0)) != expectedValue())
+            qFatal("A run counts as current, but is not that of this text:\n%s",
+                   builder_.subject()->text().constData());
+        ++tasksSeen["runs checked"];
     }
 
     void breakOrMend() {
@@ -158,7 +210,9 @@ private:
     }
 
     QRandomGenerator random_;
+    RecordedNcu ncu_;
     WindowFixture ui_;
+    Runner& runner_ = *ui_.workspace.runner;
     Documents& documents_ = ui_.workspace.documents;
     Builder& builder_ = ui_.workspace.builder;
     WorkspaceKeeper keeper_{documents_, ui_.window.projects(), ui_.files.path("state")};
@@ -207,6 +261,10 @@ bool survivesSoak(int steps, quint32 seed) {
             std::fflush(stdout);
         }
         checked = std::min(soak.resultsChecked, soak.panelsChecked);
+        for (const char* task : {"runs checked", "sweeps", "programs", "debugger states", "reports"}) {
+            std::printf("%s: %lld\n", task, soak.tasksSeen.value(task));
+            checked = std::min(checked, soak.tasksSeen.value(task));
+        }
     }
     // The first quarter fills the caches and builds each panel.
     const double growth = footprints.last().residentMegabytes / footprints[1].residentMegabytes;

@@ -65,7 +65,7 @@ void compareAs(const Array& actual, ToleranceRule& rule, Comparison& comparison)
     }
 }
 
-/// Several times as fast as `summarize`, which matters to a sweep: it compares its unchanged inputs in each trial.
+/// Several times as fast as `summarize`.
 qint64 countNans(const Array& array) {
     return withElement(array.type, [bytes = array.bytes.constData(), count = array.count()]<typename Element>(Element) {
         qint64 nans = 0;
@@ -137,14 +137,15 @@ Result<> checkSameShape(const QList<qint64>& buffer, const QList<qint64>& refere
     return {};
 }
 
-Result<Comparison> compare(const Array& actual, const Array& expected, const Tolerance& tolerance) {
+Result<Comparison> compare(const Array& actual, const Array& expected, const Tolerance& tolerance,
+                           std::optional<qint64> expectedNans) {
     const auto shapeOf = [](const Array& array) { return array.shape.size() > 1 ? array.shape : QList{array.count()}; };
     WD_TRY(checkSameShape(shapeOf(actual), shapeOf(expected)));
     ToleranceRule rule(tolerance, actual.type, expected);
     Comparison comparison{.count = actual.count(), .reference = expected};
     const auto isLong = [](const Array& array) { return withSign(array.type) == ElementType::I64; };
-    if (actual.type == expected.type && actual.bytes == expected.bytes)
-        comparison.nansInBoth = countNans(expected);
+    if (actual.type == expected.type && (actual.bytes.isSharedWith(expected.bytes) || actual.bytes == expected.bytes))
+        comparison.nansInBoth = expectedNans ? *expectedNans : countNans(expected);
     else if (isLong(actual) || isLong(expected)) // A double cannot tell neighbouring 64-bit integers apart.
         compareAs<long double>(actual, rule, comparison);
     else

@@ -43,8 +43,9 @@ struct Comparison {
 
 /// Fails when the lengths or the shapes differ. Dimensions of 1 do not count, and a flat array fits any shape.
 [[nodiscard]] Result<> checkSameShape(const QList<qint64>& buffer, const QList<qint64>& reference);
-/// The types may differ. Fails as checkSameShape does.
-[[nodiscard]] Result<Comparison> compare(const Array& actual, const Array& expected, const Tolerance& tolerance);
+/// The types may differ. Fails as checkSameShape does. A caller that has counted the expected NaNs saves a pass.
+[[nodiscard]] Result<Comparison> compare(const Array& actual, const Array& expected, const Tolerance& tolerance,
+                                         std::optional<qint64> expectedNans = {});
 /// The verdict with all its figures, and the tolerances that were applied.
 [[nodiscard]] QString toString(const Comparison& comparison);
 

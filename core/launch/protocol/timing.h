@@ -25,7 +25,8 @@ struct TimingPlan {
     bool measuresBoth = true;
     double minSeconds = 0.1;
     double maxSeconds = 1;
-    WD_FIELDS(headline, measuresBoth, minSeconds, maxSeconds)
+    std::optional<double> hopelessSeconds; ///< A few samples are enough if even the shortest takes longer.
+    WD_FIELDS(headline, measuresBoth, minSeconds, maxSeconds, hopelessSeconds)
 };
 
 /// Kernel times are from the device's own events.

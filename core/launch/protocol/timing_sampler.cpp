@@ -36,6 +36,7 @@ Measurement measurementOf(QList<double> samples) {
 Result<Measurement> measure(const TimingPlan& plan, const std::function<Result<double>()>& sample,
                             const std::function<double()>& elapsed) {
     constexpr qsizetype fewestSamples = 3;
+    constexpr qsizetype samplesOfHopeless = 5;
     QList<double> sorted;
     while (true) {
         const double seconds = WD_TRY(sample());
@@ -43,7 +44,8 @@ Result<Measurement> measure(const TimingPlan& plan, const std::function<Result<d
         const Measurement measurement = measurementOfSorted(sorted);
         const double spent = elapsed();
         if ((measurement.isSettled && spent >= plan.minSeconds) ||
-            (sorted.size() >= fewestSamples && spent >= plan.maxSeconds))
+            (sorted.size() >= fewestSamples && spent >= plan.maxSeconds) ||
+            (sorted.size() >= samplesOfHopeless && plan.hopelessSeconds && measurement.min > *plan.hopelessSeconds))
             return measurement;
     }
 }

@@ -120,7 +120,7 @@ private Q_SLOTS:
     }
 
     void aSweepHoldsEachVariantToTheProgramsResults() {
-        const Sweep sweep = runSweep({replayOf(stored_, bench_, {"BIAS=1"}), {{"BIAS", {"0", "1"}}}},
+        const Sweep sweep = runSweep({replayOf(stored_, bench_, {"BIAS=1"}), {.axes = {{"BIAS", {"0", "1"}}}}},
                                      {{bench_.environment, bench_.pipeline}});
         QCOMPARE(sweep.trials[0].status, Trial::Status::Ran);
         QCOMPARE(sweep.trials[1].status, Trial::Status::WrongOutput);

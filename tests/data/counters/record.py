@@ -39,10 +39,11 @@ def output_of(*command: object) -> str:
 
 def comparisons(counters: dict[str, Any], details: str, sass: str) -> list[tuple[str, float, float]]:
     shown = {row["Metric Name"]: row["Metric Value"] for row in csv.DictReader(details.splitlines())}
-    pairs = [(key, counters["figures"][key], float(shown[label]) * unit) for key, label, unit in FIGURES]
+    pairs = [(key, counters["figures"][key], float(shown[label].replace(",", "")) * unit) for key, label, unit in FIGURES]
     rows = list(csv.DictReader(sass.splitlines()[1:len(counters["sass"]) + 2]))
     for ours, theirs in zip(counters["sass"], rows, strict=True):
-        pairs += [(f"{key} of {ours['text']}", ours[key], float(theirs.get(title, 0))) for key, title in COLUMNS]
+        pairs += [(f"{key} of {ours['text']}", ours[key], float(theirs.get(title, "0").replace(",", "")))
+                  for key, title in COLUMNS]
     return pairs
 
 

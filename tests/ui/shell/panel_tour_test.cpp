@@ -49,11 +49,11 @@ private Q_SLOTS:
                 ui.trigger("Reset Layout");
                 for (Panel* panel : ui.desk().panels()) {
                     panel->reveal();
-                    QTRY_VERIFY2(
-                        QStringList({"jit", "debug", "trace", "threads", "memory", "debugPtx", "program", "output"})
-                                .contains(panel->objectName()) ||
-                            panel->message().isEmpty(),
-                        qPrintable(panel->objectName()));
+                    QTRY_VERIFY2(QStringList({"jit", "debug", "trace", "threads", "memory", "debugPtx", "program",
+                                              "output", "counters"})
+                                         .contains(panel->objectName()) ||
+                                     panel->message().isEmpty(),
+                                 qPrintable(panel->objectName()));
                     QCOMPARE(ui.window.size(), size);
                     ui.screenshot(fill("%1-%2-%3", size.width(), isDark ? "dark" : "light", panel->objectName()));
                 }

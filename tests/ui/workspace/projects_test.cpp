@@ -27,7 +27,7 @@ private Q_SLOTS:
         ui.trigger("Live");
         QVERIFY(ui.open(ui.files.write("src/k.cu", kernel)));
         const LaunchPlans plans{{{.kernel = "k", .size = Dim3{32}, .arguments = {"@in.npy"}}},
-                                {{"k", {{"VALUE", {"1", "2"}}}}}};
+                                {{"k", {.axes = {{"VALUE", {"1", "2"}}}}}}};
         ui.editor().document().changePlans([&](LaunchPlans& own) { own = plans; });
         ui.workspace.builder.changeOptions(
             [](BuildOptions& options) { options.compile.extraFlags = {"--fmad=false"}; });

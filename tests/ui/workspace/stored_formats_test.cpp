@@ -76,7 +76,7 @@ private Q_SLOTS:
         QCOMPARE(scale.options().tuning.byKernel["scale"].maxRegisters, 32);
         const LaunchPlans plans{
             {{.kernel = "scale", .size = Dim3{64}, .block = Dim3{32}, .arguments = {"f32[64]=iota"}}},
-            {{"scale", {{"FACTOR", {"2", "3"}}}}}};
+            {{"scale", {.axes = {{"FACTOR", {"2", "3"}}}}}}};
         QVERIFY(scale.plans() == plans);
 
         const Document& linked = *documents.all().last();

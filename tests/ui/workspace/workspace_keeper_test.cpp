@@ -36,7 +36,8 @@ private Q_SLOTS:
     void theWorkspaceComesBack() {
         const Files home;
         const QByteArray lines = QByteArray("// a line\n").repeated(40'000);
-        const LaunchPlans plans{{{.kernel = "k", .arguments = {"@x.npy"}}}, {{"k", {{"block", {"32", "64"}}}}}};
+        const LaunchPlans plans{{{.kernel = "k", .arguments = {"@x.npy"}}},
+                                {{"k", {.axes = {{"block", {"32", "64"}}}}}}};
         BuildOptions options;
         {
             Run first(home);

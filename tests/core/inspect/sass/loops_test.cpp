@@ -71,7 +71,7 @@ SassFunction functionOf(const QStringList& lines) {
 
 QString shapeOfLoops(const QStringList& lines) {
     QStringList shapes;
-    for (const Loop& loop : loopsOf(functionOf(lines)))
+    for (const Loop& loop : loopsOf(flowOf(functionOf(lines))))
         shapes.append(
             fill("%1:%2%3%4", loop.depth, loop.lines.size(), loop.isMain ? " main" : "", loop.isWait ? " wait" : ""));
     return shapes.join(", ");
