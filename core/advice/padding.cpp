@@ -3,7 +3,6 @@
 #include "core/advice/access_picture.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace warpdesk {
 namespace {
@@ -15,6 +14,15 @@ AccessSample paddedSample(AccessSample sample, const Padding& padding) {
         if (address >= sample.variableStart)
             address += (address - sample.variableStart) / padding.rowBytes * padding.addedBytes;
     return sample;
+}
+
+qint64 conflictsWith(const Padding& padding, const QList<PtxLineCounters>& accesses) {
+    qint64 conflicts = 0;
+    for (const PtxLineCounters& access : accesses) {
+        const AccessPicture picture = pictureOf(paddedSample(*access.worstAccess, padding));
+        conflicts += (picture.cost - picture.idealCost) * access.counters.sharedRequests;
+    }
+    return conflicts;
 }
 
 /// A step of a few elements is no row. For those, the usual cure is a gap after each round of the banks.
@@ -33,44 +41,40 @@ QList<qint64> possibleRows(const AccessSample& sample) {
 
 std::optional<Padding> findPadding(const AccessSample& sample, const QList<LineProfile>& profile) {
     constexpr int mostAdded = 64;
-    constexpr qsizetype mostTried = 256;
     if (!sample.isShared || sample.waste == 0 || sample.variable.isEmpty())
         return std::nullopt;
-    QList<PtxLineCounters> accesses;
+    // An unrolled loop has hundreds of accesses. One of each kind serves to choose, and all of them to judge.
+    QList<PtxLineCounters> all;
+    QList<PtxLineCounters> distinct;
+    for (const LineProfile& line : profile) {
+        all += line.accesses;
+        distinct += distinctAccessesOf(line);
+    }
+    for (QList<PtxLineCounters>* accesses : {&all, &distinct})
+        accesses->removeIf([&](const PtxLineCounters& access) {
+            return !access.worstAccess->isShared || access.worstAccess->variableStart != sample.variableStart;
+        });
     int widest = 4;
     int narrowest = sample.bytes;
-    for (const LineProfile& line : profile)
-        for (const PtxLineCounters& access : line.accesses)
-            if (const AccessSample& other = *access.worstAccess;
-                other.isShared && other.variableStart == sample.variableStart) {
-                accesses.append(access);
-                widest = std::max(widest, other.bytes);
-                narrowest = std::min(narrowest, other.bytes);
-            }
-    std::ranges::stable_sort(accesses, std::greater(),
-                             [](const PtxLineCounters& access) { return access.counters.sharedRequests; });
-    accesses = accesses.mid(0, mostTried);
-    const auto conflictsWith = [&](const Padding& padding) {
-        return std::accumulate(accesses.cbegin(), accesses.cend(), qint64{0},
-                               [&](qint64 sum, const PtxLineCounters& access) {
-                                   const AccessPicture picture = pictureOf(paddedSample(*access.worstAccess, padding));
-                                   return sum + (picture.cost - picture.idealCost) * access.counters.sharedRequests;
-                               });
-    };
-    const qint64 before = conflictsWith({.rowBytes = 1});
+    for (const PtxLineCounters& access : std::as_const(distinct)) {
+        widest = std::max(widest, access.worstAccess->bytes);
+        narrowest = std::min(narrowest, access.worstAccess->bytes);
+    }
     std::optional<Padding> best;
     for (const qint64 row : possibleRows(sample))
         // Wide accesses must stay aligned.
         for (int added = widest; added <= mostAdded && row % widest == 0; added += widest) {
             Padding padding{sample.variable, row, added, narrowest};
             padding.waysAfter = pictureOf(paddedSample(sample, padding)).ways;
-            padding.conflictsBefore = before;
-            padding.conflictsAfter = conflictsWith(padding);
-            if (padding.waysAfter < pictureOf(sample).ways && padding.conflictsAfter * 2 <= before &&
-                (!best || padding.conflictsAfter < best->conflictsAfter))
+            padding.conflictsAfter = conflictsWith(padding, distinct);
+            if (padding.waysAfter < pictureOf(sample).ways && (!best || padding.conflictsAfter < best->conflictsAfter))
                 best = padding;
         }
-    return best;
+    if (!best)
+        return std::nullopt;
+    best->conflictsBefore = conflictsWith({.rowBytes = 1}, all);
+    best->conflictsAfter = conflictsWith(*best, all);
+    return best->conflictsAfter * 2 <= best->conflictsBefore ? best : std::nullopt;
 }
 
 QString toString(const Padding& padding) {

@@ -35,16 +35,18 @@ QList<qint64> measuredExecutions(const SassFunction& function, const HardwareCou
 /// ptxas copies, splits and moves instructions, so one PTX line says little. All of a block's instructions run equally
 /// often, and the median of what their PTX lines suggest is taken for that.
 QList<qint64> estimatedExecutions(const SassFunction& function, const QList<qint64>& ofPtxLine) {
-    QHash<int, int> copies;
+    // An instruction that is split has several opcodes, and one that is copied has each of them several times.
+    QHash<int, QHash<QString, int>> opcodeCounts;
     for (const SassLine& line : function.lines)
-        copies[line.ptxLine] += line.kind == SassLine::Kind::Instruction ? 1 : 0;
+        if (line.kind == SassLine::Kind::Instruction)
+            ++opcodeCounts[line.ptxLine][line.opcode()];
     const Flow flow = flowOf(function);
     QList<qint64> byLine(flow.size());
     for (const FlowBlock& block : flowGraphOf(flow)) {
         QMap<int, qint64> suggested;
         for (int index = block.firstLine; index < block.endLine; ++index)
             if (const int ptxLine = function.lines[index].ptxLine; ptxLine > 0 && flow[index].isInstruction())
-                suggested.insert(ptxLine, ofPtxLine[index] / copies[ptxLine]);
+                suggested.insert(ptxLine, ofPtxLine[index] / std::ranges::min(std::as_const(opcodeCounts[ptxLine])));
         QList<qint64> sorted = suggested.values();
         std::ranges::sort(sorted);
         const bool isReached = block.isEntry || !block.predecessors.isEmpty();

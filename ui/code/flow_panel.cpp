@@ -50,7 +50,7 @@ FlowPanel::FlowPanel(Workspace& workspace)
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(loopTable_);
     splitter->addWidget(graph_);
-    splitter->setSizes({2500, 7500});
+    splitter->setSizes({3500, 6500});
     setContent(splitter);
 
     onRowChosen(*loopTable_, [this](const QTreeWidgetItem& row) {
@@ -144,6 +144,7 @@ void FlowPanel::listLoops() {
     loopTable_->setColumnHidden(LoopSpillsColumn, code_.spills.isEmpty());
     loopTable_->setColumnHidden(LoopShareColumn, all == 0);
     loopTable_->setVisible(!loops_.isEmpty());
+    loopTable_->setCurrentItem(loopTable_->topLevelItem(static_cast<int>(hottest)));
 }
 
 void FlowPanel::listBlocks() {
@@ -157,18 +158,19 @@ void FlowPanel::listBlocks() {
         box.depth = static_cast<int>(
             std::ranges::count_if(loops_, [&](const Loop& loop) { return loop.holds(block.endLine - 1); }));
         box.successors = block.successors;
-        // The padding behind a function's end is no part of its flow.
-        if (!block.isEntry &&
-            (block.predecessors.isEmpty() || block.predecessors == QList{static_cast<int>(boxes.size())}))
-            box = {"Never reached"};
-        else if (!code_.executions.isEmpty()) {
+        if (!code_.executions.isEmpty()) {
             const qint64 runs = std::ranges::max(code_.executions.sliced(block.firstLine, length));
             box.figure = fill("%1×", runs);
             box.heat = static_cast<double>(runs * instructions);
         }
         boxes.append(box);
     }
-    while (!boxes.isEmpty() && boxes.last().title == "Never reached")
+    // Nothing leads to the padding behind a function's end.
+    const auto isPadding = [&](int last) {
+        return !blocks_.at(last).isEntry &&
+               std::ranges::count(blocks_.at(last).predecessors, last) == blocks_.at(last).predecessors.size();
+    };
+    while (!boxes.isEmpty() && isPadding(static_cast<int>(boxes.size()) - 1))
         boxes.removeLast();
     const double hottest = boxes.isEmpty() ? 0 : std::ranges::max(boxes, {}, &BlockList::Block::heat).heat;
     for (BlockList::Block& box : boxes)

@@ -115,6 +115,9 @@ void MixPanel::refresh() {
              !isWeighted      ? "counted as written, not as run"
              : run.isMeasured ? "as warps executed them, by Nsight Compute"
                               : "as warps would execute them, estimated from the emulator's run of the PTX"));
+    if (const auto share = tensorShareOfWork(*function, weights))
+        total_->setText(fill("%1 Each tensor instruction is a whole product, so they do %2 of the arithmetic.",
+                             total_->text(), percentText(*share)));
     const int scroll = table_->verticalScrollBar()->value();
     table_->clear();
     for (const MixGroup& group : mix) {

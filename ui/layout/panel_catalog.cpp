@@ -49,7 +49,7 @@ PanelCatalog::PanelCatalog(Workspace& workspace)
     Panel* sass = code.add("sass", "SASS", new SassPanel(workspace), {540, 55});
     entries.last().firstTab = code.tabs().count();
     code.addTab("Both", {ptx, sass});
-    code.addTab("Flow", {sass, code.addPanel("flow", "Flow", new FlowPanel(workspace), {300, 55})});
+    code.addTab("Flow", {sass, code.addPanel("flow", "Flow", new FlowPanel(workspace), {300, 85})});
     code.add("mix", "Mix", new MixPanel(workspace));
     code.add("diff", "Diff", new DiffPanel(workspace));
     code.add("kernel", "Kernel", new KernelPanel(workspace));

@@ -7,6 +7,21 @@
 #include <QAbstractButton>
 
 namespace warpdesk {
+namespace {
+
+QString titleOfAdvice(const QString& code) {
+    static const QHash<QString, QString> titles{{"uncoalesced", "Uncoalesced accesses"},
+                                                {"bank-conflicts", "Bank conflicts"},
+                                                {"idle-lanes", "Idle lanes"},
+                                                {"spill", "Spills"},
+                                                {"local-array", "An array in local memory"},
+                                                {"double-arithmetic", "Stray doubles"},
+                                                {"small-grid", "Too few blocks"},
+                                                {"small-block", "Small blocks"}};
+    return titles.value(code);
+}
+
+} // namespace
 
 AdvicePanel::AdvicePanel(Workspace& workspace) : Panel(workspace), view_(new OutcomeView(workspace.documents)) {
     view_->setAccessibleName("Advice");
@@ -44,12 +59,12 @@ void AdvicePanel::refresh() {
     const QList<Advice> all = workspace().profiler->advice();
     for (const Advice& advice : all) {
         const Diagnostic note{.severity = Severity::Note,
-                              .message = fill("%1: %2", advice.isMeasured ? "Measured" : "Estimated", advice.evidence),
+                              .message = advice.action + '.',
                               .file = advice.source.file,
                               .line = advice.source.line,
                               .code = advice.code,
-                              .hint = advice.action + '.',
-                              .brief = advice.action};
+                              .hint = fill("%1: %2", advice.isMeasured ? "Measured" : "Estimated", advice.evidence),
+                              .brief = titleOfAdvice(advice.code)};
         view_->addFinding(groupByCause({note}).first()).heading().setChecked(true);
     }
     if (all.isEmpty())

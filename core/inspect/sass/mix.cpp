@@ -1,6 +1,9 @@
 #include "core/inspect/sass/mix.h"
 
+#include "core/arch/hardware_limits.h"
 #include "core/inspect/sass/reference.h"
+
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -66,6 +69,28 @@ QList<MixGroup> instructionMix(const SassFunction& function, const QList<qint64>
     }
     std::ranges::stable_sort(groups, std::greater(), &MixGroup::count);
     return groups;
+}
+
+std::optional<double> tensorShareOfWork(const SassFunction& function, const QList<qint64>& weights) {
+    static const QRegularExpression shape(R"(\.(?|(\d+)x(\d+)x(\d+)|(16|8)(8)(\d+))\b)");
+    static const QSet<QString> arithmetic{"fp16", "fp32", "fp64", "integer", "special"};
+    constexpr int warpsPerGroup = 4;
+    double tensor = 0;
+    double other = 0;
+    for (qsizetype index = 0; const SassLine& line : function.lines) {
+        const auto weight = static_cast<double>(weights.value(index++, 1));
+        const QString opcode = line.kind == SassLine::Kind::Instruction && weight > 0 ? line.opcode() : QString();
+        if (opcode.section('.', 0, 0).endsWith("MMA")) {
+            const auto sides = shape.match(opcode);
+            if (!sides.hasMatch())
+                return std::nullopt;
+            tensor += weight * sides.captured(1).toDouble() * sides.captured(2).toDouble() *
+                      sides.captured(3).toDouble() / (opcode.contains("GMMA") ? warpsPerGroup : 1);
+        } else if (!opcode.isEmpty() && arithmetic.contains(sassClassOf(opcode))) {
+            other += weight * threadsPerWarp;
+        }
+    }
+    return tensor > 0 ? std::optional(tensor / (tensor + other)) : std::nullopt;
 }
 
 int instructionCount(const SassFunction& function) {

@@ -18,6 +18,10 @@ struct MixGroup {
 /// Counts each instruction once, or as often as `weights`, which go by line, say. The largest group comes first.
 [[nodiscard]] QList<MixGroup> instructionMix(const SassFunction& function, const QList<qint64>& weights = {});
 
+/// The tensor cores' part of the arithmetic, where any other arithmetic instruction counts as one operation per lane.
+/// Nothing without tensor instructions, or if one does not spell its shape.
+[[nodiscard]] std::optional<double> tensorShareOfWork(const SassFunction& function, const QList<qint64>& weights);
+
 /// The width of a load or store, by its modifiers.
 [[nodiscard]] int accessBits(const QString& opcode);
 

@@ -105,6 +105,33 @@ private Q_SLOTS:
         QVERIFY(advice.isMeasured);
     }
 
+    void theEmulatorsEstimateOfExecutionsIsNearTheMeasuredOne() {
+        if (realTools().toolchain.nvdisasm.isEmpty())
+            QSKIP("There is no nvdisasm.");
+        // One block of each recorded launch.
+        constexpr qint64 recordedBlocks = 4096;
+        Bench bench("emulator");
+        const RunRequest product{
+            bench.onDevice(
+                requestForFile(sourcePath("resources/examples/tensor_cores.cu"), {.architectures = {{90}}}).value()),
+            {.grid = Dim3{},
+             .block = Dim3{32},
+             .arguments = {"1024", "f16[1024,1024]", "f16[1024,1024]", "f32[1024,1024]"}}};
+        for (const auto& [name, request] :
+             {std::pair("conflicts", adviceCases(32)[1].request(bench, false)), std::pair("hgemm", product)}) {
+            const Run run = bench.run(request);
+            WD_VERIFY_RAN(run);
+            Log log;
+            const SassFunction sass = sassOfRun(run, {bench.environment, bench.pipeline}, log).functions.first();
+            const QList<qint64> estimate = executionsOf(sass, *run.build, run).byLine;
+            const double ratio =
+                static_cast<double>(std::accumulate(estimate.begin(), estimate.end(), qint64{0}) * recordedBlocks) /
+                recorded(name).figure("instructions")->value;
+            qInfo() << name << ratio;
+            QVERIFY(ratio > 0.85 && ratio < 1.15);
+        }
+    }
+
     void aRefusalSaysHowToMendItAndKeepsTheRun() {
         const RecordedNcu ncu;
         DriverDouble driver;

@@ -59,6 +59,7 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(visibleLabels(mix), "as written");
         QVERIFY(ui.run());
         WD_VERIFY_CONTAINS(visibleLabels(ui.panel<MixPanel>()), "estimated from the emulator");
+        WD_VERIFY_CONTAINS(visibleLabels(mix), QRegularExpression("they do 9\\d % of the arithmetic"));
         photograph(ui, "mix-as-run");
 
         ui.panel<FlowPanel>();
