@@ -13,7 +13,7 @@
     </p>
     <p>
       Kernels run on a GPU, on this machine or through ssh or Slurm, or on an emulator that finds races and accesses
-      out of bounds. A sweep tries block sizes and other settings, and names the fastest.
+      out of bounds. Advice and hardware counters say why a kernel is slow, and a sweep finds its fastest variant.
     </p>
   </description>
   <launchable type="desktop-id">warpdesk.desktop</launchable>

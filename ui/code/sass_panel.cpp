@@ -33,7 +33,7 @@ SassPanel::SassPanel(Workspace& workspace)
     hottest_->setText("Hot loop");
     hottest_->setAutoRaise(true);
     hottest_->setToolTip(
-        "Go to the loop in which the last run executed most, or else the largest innermost one (Ctrl+Shift+H)");
+        "Go to the loop in which the last run executed most, or else the largest innermost one (Ctrl+Alt+H)");
     addTool(makeToolTitle("SASS"));
     addTool(summary_, 1);
     addTool(hottest_);

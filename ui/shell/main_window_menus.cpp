@@ -123,7 +123,7 @@ QAction& MainWindow::addBuildMenu() {
     menu->addAction("&Next Problem", QKeySequence("F8"), this, &MainWindow::goToNextProblem);
     menu->addAction("Go to the &Register Peak", QKeySequence("Ctrl+Shift+R"), findChild<SassPanel*>(),
                     &SassPanel::goToPeak);
-    menu->addAction("Go to the Ho&ttest Loop", QKeySequence("Ctrl+Shift+H"), this, [sass = findChild<SassPanel*>()] {
+    menu->addAction("Go to the Ho&ttest Loop", QKeySequence("Ctrl+Alt+H"), this, [sass = findChild<SassPanel*>()] {
         sass->reveal();
         sass->goToHottestLoop();
     });
