@@ -35,6 +35,14 @@ bool haveOneCause(const PlacedFinding& one, const PlacedFinding& other) {
 
 } // namespace
 
+void putRacesBeforeTheirReads(QList<PlacedFinding>& findings) {
+    for (auto read = findings.begin(); read != findings.end(); ++read)
+        if (const auto race =
+                std::find_if(read, findings.end(), [&](const PlacedFinding& one) { return readsAheadOf(*read, one); });
+            race != findings.end())
+            std::rotate(read, race, race + 1);
+}
+
 QList<int> causesOf(const QList<PlacedFinding>& findings) {
     QList<int> causes;
     for (const PlacedFinding& finding : findings) {

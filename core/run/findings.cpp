@@ -86,6 +86,7 @@ Diagnostics placeFindings(const QList<Finding>& findings, const Build& build) {
     for (const Finding& finding : findings)
         sites.append({finding, origins.of(finding.ptxLine, finding.callPtxLines.value(0, finding.otherPtxLine)),
                       origins.of(finding.otherPtxLine, finding.callPtxLines.value(1))});
+    putRacesBeforeTheirReads(sites);
     QList<int> causes = causesOf(sites);
     Diagnostics placed;
     for (const auto& [finding, own, other] : std::as_const(sites)) {

@@ -179,7 +179,9 @@ void FlowPanel::listBlocks() {
 }
 
 void FlowPanel::refresh() {
-    showMessage(code_.flow.isEmpty() ? "Build a kernel to see its loops and the ways through it." : QString());
+    showMessage(code_.flow.isEmpty() ? fill("Once a kernel has its %1, its loops and the ways through it appear here.",
+                                            form_->currentText())
+                                     : QString());
     showStateOf(code_.of);
     followFocus();
 }

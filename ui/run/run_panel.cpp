@@ -34,7 +34,9 @@ QString subjectLine(Run run) {
 void addReportOf(const Run& run, const Run* reference, const QString& referenceName, OutcomeView& view) {
     view.addVerdict(run.ok(), verdictLine(run), subjectLine(run));
     // With no launch, the reason is all that there is to read.
-    view.addFindings(run.diagnostics + (run.ok() ? accessAdvice(run.profile) : Diagnostics()), !run.geometry);
+    // A hang's first line says only that it is one.
+    const bool needsDetail = !run.geometry || std::ranges::count(run.diagnostics, "deadlock", &Diagnostic::code) > 0;
+    view.addFindings(run.diagnostics + (run.ok() ? accessAdvice(run.profile) : Diagnostics()), needsDetail);
     const auto isOutput = [&](int argument) {
         const auto buffer = std::ranges::find(run.buffers, argument, &RunBuffer::argument);
         return buffer != run.buffers.end() && buffer->isChanged;

@@ -113,7 +113,8 @@ RunBar::Commands RunBar::addCommands(QMenu& menu, const QWidget& window) {
                     counters->actions());
 
     for (const QAction* action : {kernel, everywhere})
-        connect(action, &QAction::triggered, results, &Panel::reveal);
+        for (Panel* panel : std::initializer_list<Panel*>{launchForm, results})
+            connect(action, &QAction::triggered, panel, &Panel::reveal);
     connect(program, &QAction::triggered, window.findChild<ProgramPanel*>(), &Panel::reveal);
     connect(program, &QAction::triggered, window.findChild<OutputPanel*>(), &Panel::reveal);
     connect(&counters->emulateAction(), &QAction::triggered, window.findChild<ProfilePanel*>(), &Panel::reveal);

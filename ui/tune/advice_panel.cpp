@@ -29,27 +29,29 @@ AdvicePanel::AdvicePanel(Workspace& workspace) : Panel(workspace), view_(new Out
     connect(&workspace.inspection, &Inspection::resultsChanged, this, &AdvicePanel::scheduleRefresh);
     connect(&workspace.inspection, &Inspection::sassChanged, this, &AdvicePanel::scheduleRefresh);
     connect(workspace.runner.get(), &Runner::selectedChanged, this, &AdvicePanel::scheduleRefresh);
+    connect(workspace.runner.get(), &Runner::profileChanged, this, &AdvicePanel::scheduleRefresh);
     connect(workspace.runner.get(), &Runner::stalenessChanged, this, &AdvicePanel::scheduleRefresh);
 }
 
 QString AdvicePanel::basis() const {
     const Run* run = workspace().profiler->currentRun();
-    if (run == nullptr)
-        return "From the machine code alone. Run the kernel on the emulator, or profile it on a GPU, to judge its "
-               "accesses too.";
-    if (run->counters() != nullptr)
-        return fill("From the counters of the last run on %1.", run->device->name);
-    if (!run->profile.isEmpty())
-        return "From the machine code and the emulator's counts. Profile the kernel on a GPU to measure them.";
-    return "From the machine code and the launch. Profile the kernel, or run it on the emulator, to judge its accesses "
-           "too.";
+    const QString code = workspace().inspection.selectedSass() != nullptr
+                             ? ""
+                             : " There is no machine code, so spills and the like were not judged.";
+    if (run != nullptr && run->counters() != nullptr)
+        return fill("From the counters of the last run on %1.", run->device->name) + code;
+    if (!workspace().profiler->currentProfile().isEmpty())
+        return "From the emulator's counts. Profile the kernel on a GPU to measure them." + code;
+    return "Its accesses were not judged. For that, run the kernel on the emulator, or profile it on a GPU." + code;
 }
 
 void AdvicePanel::refresh() {
-    const Snapshot listed = workspace().inspection.listed();
-    const bool hasKernel = workspace().inspection.kernelIn(listed) != nullptr;
-    showMessage(hasKernel ? QString()
-                          : "Once a kernel builds, the things most worth trying to speed it up appear here.");
+    const Inspection& inspection = workspace().inspection;
+    const Snapshot listed = inspection.listed();
+    const bool hasEvidence = inspection.selectedSass() != nullptr || workspace().profiler->currentRun() != nullptr;
+    showMessage(hasEvidence ? QString()
+                            : "Once a kernel has its machine code, or has run, the things most worth trying to speed "
+                              "it up appear here.");
     showStateOf(listed);
     const auto& sass = workspace().inspection.sass();
     // The last advice stays, marked, until the next build has its machine code.

@@ -80,7 +80,10 @@ bool qualifiesFigures(const Diagnostic& diagnostic) {
 QString verdictOf(const Sweep& sweep) {
     QStringList parts;
     for (const Diagnostic& diagnostic : sweep.diagnostics)
-        if (diagnostic.severity == Severity::Error || !sweep.best || qualifiesFigures(diagnostic))
+        if (diagnostic.severity == Severity::Error)
+            parts.prepend(diagnostic.text().simplified());
+        // A compiler's warnings have lines, and stand in Problems.
+        else if (sweep.best ? qualifiesFigures(diagnostic) : diagnostic.line == 0)
             parts.append(diagnostic.text().simplified());
     if (sweep.best)
         parts.append(bestTrialLine(sweep));

@@ -148,15 +148,24 @@ std::optional<LaunchSpec> Launches::storedShape() const {
     return shaped ? std::optional(*shaped) : std::nullopt;
 }
 
-LaunchSpec Launches::spec() const {
-    const Kernel* selected = kernel();
-    if (selected == nullptr)
-        return {};
+LaunchSpec Launches::defaultSpec() const {
     const Build& build = *workspace_.inspection.listed().build;
     const Signature* signature = signatures_.known();
     LaunchSpec usual = defaultLaunch(
-        *selected, signature != nullptr ? *signature : Signature{.indices = indexUseOf(build, *selected)});
-    usual.kernel = lastingName(build, selected->name);
+        *kernel(), signature != nullptr ? *signature : Signature{.indices = indexUseOf(build, *kernel())});
+    usual.kernel = lastingName(build, kernel()->name);
+    return usual;
+}
+
+bool Launches::isMadeUp() const {
+    return kernel() != nullptr && spec() == defaultSpec();
+}
+
+LaunchSpec Launches::spec() const {
+    if (kernel() == nullptr)
+        return {};
+    const Signature* signature = signatures_.known();
+    const LaunchSpec usual = defaultSpec();
     LaunchSpec launch = storedSpec().value_or(usual);
     if (signature == nullptr || !launch.capture.isEmpty())
         return launch;

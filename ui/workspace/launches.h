@@ -35,6 +35,8 @@ public:
     /// The stored launch of the kernel or else a default one. Once its signature is known, it has one argument for
     /// each parameter.
     [[nodiscard]] LaunchSpec spec() const;
+    /// Whether `spec` is still the default one, be it stored or not.
+    [[nodiscard]] bool isMadeUp() const;
     [[nodiscard]] FormulaNames namesFor(const LaunchSpec& launch) const;
     /// Nothing while the kernel has the default one.
     [[nodiscard]] std::optional<LaunchSpec> storedSpec() const;
@@ -72,6 +74,8 @@ private:
     using Selection = std::pair<QPointer<Document>, QString>;
 
     [[nodiscard]] Selection selection() const;
+    /// There must be a selected kernel.
+    [[nodiscard]] LaunchSpec defaultSpec() const;
     /// Among the subject's launches; -1 for none.
     [[nodiscard]] qsizetype storedIndex() const;
     /// The same, but -1 too for a launch that other kernels share.

@@ -90,6 +90,23 @@ const Run* Profiler::currentRun() const {
     return run != nullptr && run->geometry && runner.staleness().isEmpty() ? run : nullptr;
 }
 
+QList<LineProfile> Profiler::currentProfile() const {
+    const Runner& runner = *workspace_.runner;
+    const SassFunction* function = workspace_.inspection.selectedSass();
+    if (const Run* run = currentRun(); run != nullptr && !run->profile.isEmpty())
+        return run->profile;
+    if (function == nullptr || !runner.profileStaleness().isEmpty())
+        return {};
+    // That of a program has all its kernels.
+    QSet<std::pair<QString, int>> ownLines;
+    for (const SassLine& line : function->lines)
+        for (const SourceLine& source : line.origin)
+            ownLines.insert({source.file, source.line});
+    QList<LineProfile> profile = runner.profile();
+    profile.removeIf([&](const LineProfile& line) { return !ownLines.contains({line.source.file, line.source.line}); });
+    return profile;
+}
+
 QList<Advice> Profiler::advice() const {
     const Inspection& inspection = workspace_.inspection;
     const SassFunction* function = inspection.selectedSass();
@@ -100,8 +117,7 @@ QList<Advice> Profiler::advice() const {
     KernelEvidence evidence{*built.build, *kernel, function, {}, currentRun()};
     if (function != nullptr)
         evidence.findings = {inspection.sass()->spillLines.value(kernel->name), inspection.sass()->advisories};
-    if (evidence.run != nullptr)
-        evidence.profile = evidence.run->profile;
+    evidence.profile = currentProfile();
     return adviceFor(evidence);
 }
 

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] QList<Advice> advice() const;
     /// The run that the advice draws on, or null.
     [[nodiscard]] const Run* currentRun() const;
+    /// The emulator's counts that it draws on, from a run of the kernel or of its program.
+    [[nodiscard]] QList<LineProfile> currentProfile() const;
 
 Q_SIGNALS:
     void countersChanged();

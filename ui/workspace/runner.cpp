@@ -3,6 +3,19 @@
 #include "ui/workspace/assign_if_changed.h"
 
 namespace warpdesk {
+namespace {
+
+/// A correct kernel overruns buffers that were sized for another.
+void doubtMadeUpLaunch(Run& run) {
+    for (Diagnostic& finding : run.diagnostics)
+        if (finding.code == "out-of-bounds" || finding.code == "kernel-fault") {
+            finding.hint = "Warpdesk made this launch up, so its sizes may be at fault. Set them in Launch, or take a "
+                           "launch from the program.";
+            finding.brief = finding.headline() + ", in a made-up launch";
+        }
+}
+
+} // namespace
 
 Runner::Runner(Workspace& workspace) : workspace_(workspace), job_(workspace) {
     connect(workspace.launches.get(), &Launches::launchChanged, this, &Runner::updateStaleness);
@@ -53,15 +66,18 @@ void Runner::start(Way way) {
             request.launch.checks = Checks::All;
         }
         return {isEverywhere ? machine.hosts() : DeviceJob::Hosts{machine.environment()},
-                [this, isEverywhere, request, launch = workspace_.launches->spec(),
-                 pinned = baseline() != nullptr ? baseline_ : std::nullopt,
+                [this, isEverywhere, request, isMadeUp = workspace_.launches->isMadeUp(),
+                 launch = workspace_.launches->spec(), pinned = baseline() != nullptr ? baseline_ : std::nullopt,
                  origin = Origin::ofSubject(workspace_.builder)](const QList<BuildContext>& contexts,
                                                                  const LatestJob::Context& job) {
                     QList<Run> runs = isEverywhere ? warpdesk::runEverywhere(request, contexts)
                                                    : QList{runKernel(request, contexts.first())};
-                    for (Run& run : runs)
+                    for (Run& run : runs) {
                         if (pinned && !run.buffers.isEmpty())
                             verifyAgainst(*pinned, "the baseline", request.launch.tolerance, run);
+                        if (isMadeUp)
+                            doubtMadeUpLaunch(run);
+                    }
                     job.deliver([this, runs, origin, launch] { accept(runs, origin, launch); });
                 }};
     });

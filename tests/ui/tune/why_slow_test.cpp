@@ -122,6 +122,45 @@ private Q_SLOTS:
         WD_VERIFY_CONTAINS(advice.toPlainText(), "No advice");
     }
 
+    void aStudentsProgramNamesItsRaceAndGetsAdviceOnceMended() {
+        RunFixture ui;
+        QVERIFY(ui.openText(
+            "hw.cu", "__global__ void flip(float* p) {\n    __shared__ float tile[32][32];\n"
+                     "    tile[threadIdx.y][threadIdx.x] = 1.0f * threadIdx.x;\n    __syncwarp();\n"
+                     "    p[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];\n}\n"
+                     "int main() { float* p; cudaMalloc(&p, 4096); flip<<<1, dim3(32, 32)>>>(p); cudaFree(p); }\n"));
+        ui.trigger("Run");
+        QVERIFY(ui.waitUntilIdle());
+        QCOMPARE(groupByCause(ui.workspace.inspection.diagnostics()).first().lead().code, "data-race");
+        ui.retype("__syncwarp", "__syncthreads");
+        ui.trigger("Run");
+        QVERIFY(ui.waitUntilIdle());
+        WD_VERIFY_CONTAINS(ui.panel<AdvicePanel>().findChild<OutcomeView*>()->toPlainText(), "from 32 to 33");
+    }
+
+    void anOverrunInAMadeUpLaunchSaysSo() {
+        RunFixture ui;
+        QVERIFY(
+            ui.openText("k.cu", "__global__ void k(float* p) { p[2 * (blockIdx.x * blockDim.x + threadIdx.x)] = 1; }"));
+        QVERIFY(ui.run());
+        WD_VERIFY_CONTAINS(firstError(*ui.runner.selected()).headline(), "made-up launch");
+        ui.fillIn("Size", "64");
+        QVERIFY(ui.run());
+        QVERIFY(ui.runner.selected()->ok());
+        ui.fillIn("Size", "40000");
+        QVERIFY(ui.run());
+        QCOMPARE(firstError(*ui.runner.selected()).code, "out-of-bounds");
+        QVERIFY(!firstError(*ui.runner.selected()).headline().contains("made-up"));
+    }
+
+    void aHangIsExplainedWithoutAClick() {
+        RunFixture ui;
+        QVERIFY(ui.openExample("hopper_hang.cu"));
+        QVERIFY(ui.run());
+        WD_VERIFY_CONTAINS(visibleLabels(ui.window), "lacks 248 of its 256 arrivals");
+        photograph(ui, "hang");
+    }
+
     void countersStandOnTheLinesAndAreComparedWithThePinnedOnes() {
         const RecordedNcu ncu;
         const DriverDouble driver;
@@ -147,6 +186,8 @@ private Q_SLOTS:
         photograph(ui, "counters-sass");
 
         ui.trigger("Pin the Results");
+        ui.panel<CountersPanel>();
+        photograph(ui, "counters-pinned");
         counters.saveReport(ui.files.path("kept.ncu-rep"));
         QCOMPARE(readFile(ui.files.path("kept.ncu-rep")).value(), "uncoalesced");
         ui.window.openPath(ncu.report("hgemm"));
