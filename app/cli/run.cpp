@@ -108,6 +108,11 @@ void explainSpeed(const Run& run, const RunArguments& arguments, const BuildCont
         const QList<Advice> advice = adviceAfter(run, sass);
         outcome.fields.insert("advice", adviceJson(advice));
         outcome.text += adviceText(advice);
+        if (run.profile.isEmpty() && run.counters() == nullptr)
+            outcome.diagnostics.append({.severity = Severity::Note,
+                                        .message = "The advice does not judge accesses, since none were counted.",
+                                        .code = "not-counted",
+                                        .hint = "Add --counters, or use --device emulator."});
     }
 }
 

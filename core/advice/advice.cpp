@@ -29,6 +29,10 @@ double asNumber(qint64 count) {
     return static_cast<double>(count);
 }
 
+const char* wordsForPlace(const SourceLine& source) {
+    return source.line > 0 ? "This line" : "The code without line information";
+}
+
 class Adviser {
 public:
     explicit Adviser(const KernelEvidence& evidence)
@@ -49,6 +53,9 @@ public:
         if (evidence_.run != nullptr && evidence_.run->geometry)
             adviseOnLaunch(*evidence_.run);
         advice_.removeIf([](const Advice& advice) { return advice.weight < leastWeight; });
+        for (Advice& advice : advice_)
+            if (advice.source.line == 0)
+                advice.source.file = evidence_.build.file;
         std::ranges::stable_sort(advice_, std::greater(), &Advice::weight);
         return advice_.mid(0, maxAdvice);
     }
@@ -81,7 +88,8 @@ private:
         for (const LineProfile& line : wastefulLines(profile_, ProfileMetric::ExcessSectors))
             if (!isDoubtful(sampleAt(line.source, false), line.source))
                 advice_.append({"uncoalesced", line.source, "Let neighbouring threads access neighbouring elements",
-                                fill("This line touches %1.", sectorFigures(line.counters)), measured_ != nullptr,
+                                fill("%1 touches %2.", wordsForPlace(line.source), sectorFigures(line.counters)),
+                                measured_ != nullptr,
                                 shareOfWork(asNumber(costOf(line.counters, ProfileMetric::ExcessSectors)))});
     }
 
@@ -95,7 +103,8 @@ private:
                 {"bank-conflicts", line.source,
                  padding ? toString(*padding)
                          : "Pad the shared array's rows, or let neighbouring threads access neighbouring elements",
-                 fill("This line has %1.%2", conflictFigures(line.counters), padding ? ' ' + effectOf(*padding) : ""),
+                 fill("%1 has %2.%3", wordsForPlace(line.source), conflictFigures(line.counters),
+                      padding ? ' ' + effectOf(*padding) : ""),
                  measured_ != nullptr, shareOfWork(asNumber(line.counters.bankConflicts))});
         }
     }
@@ -193,7 +202,7 @@ private:
         for (const SassLine& line : evidence_.sass != nullptr ? evidence_.sass->lines : QList<SassLine>())
             if (const auto source = ownLine(evidence_.build, line.origin, line.ptxLine))
                 return *source;
-        return {evidence_.build.file};
+        return {};
     }
 
     /// Only for a launch on a GPU that took longer than a launch as such does.
@@ -209,12 +218,11 @@ private:
                             fill("The grid has %1, and the GPU has %2 multiprocessors.", counted(blocks, "block"),
                                  *run.multiprocessors),
                             true, 1 - asNumber(blocks) / *run.multiprocessors});
-        const auto occupancy =
-            resources ? occupancyOf(run.build->assembledFor.value_or(Architecture()),
-                                    {threads, resources->registers,
-                                     resources->sharedBytes + static_cast<int>(run.geometry->dynamicSharedBytes),
-                                     resources->barriers})
-                      : Result<Occupancy>(stopped());
+        if (!resources)
+            return;
+        const int sharedBytes = resources->sharedBytes + static_cast<int>(run.geometry->dynamicSharedBytes);
+        const auto occupancy = occupancyOf(run.build->assembledFor.value_or(Architecture()),
+                                           {threads, resources->registers, sharedBytes, resources->barriers});
         if (!occupancy || occupancy->limiters.contains(Limiter::Warps) ||
             !occupancy->limiters.contains(Limiter::Blocks) || occupancy->limiters.contains(Limiter::SharedMemory) ||
             occupancy->limiters.contains(Limiter::Registers) ||

@@ -17,8 +17,11 @@ void placeInstructions(HardwareCounters& counters, const Disassembly& code, cons
             if (const auto source = ownLine(build, line.origin, line.ptxLine);
                 source && line.kind == SassLine::Kind::Instruction)
                 places.insert({function.name, line.address}, *source);
+    // A warp that has exited is sampled in the padding behind the code, which has no line of its own.
+    SourceLine before;
     for (CountedInstruction& instruction : counters.instructions)
-        instruction.source = places.value({instruction.function, instruction.address});
+        before = instruction.source = places.value({instruction.function, instruction.address},
+                                                   instruction.counters.instructions == 0 ? before : SourceLine());
 }
 
 QList<qint64> measuredExecutions(const SassFunction& function, const HardwareCounters& counters) {
@@ -96,8 +99,7 @@ Result<CountedLaunch> countLaunch(const Run& run, const LaunchCall& call, Launch
 QList<LineProfile> profileOf(const HardwareCounters& counters) {
     QList<LineProfile> profile;
     for (const CountedLine& line : counters.lines())
-        if (line.source.line > 0)
-            profile.append({line.source, line.counters});
+        profile.append({line.source, line.counters});
     return profile;
 }
 

@@ -13,7 +13,7 @@ namespace warpdesk {
 /// The code of the kernel that was launched, with the user's files in its origins. Empty without a cubin or nvdisasm.
 [[nodiscard]] Disassembly sassOfRun(const Run& run, const BuildContext& context, Log& log);
 
-/// The measured counts by source line, in the form of the emulator's.
+/// The measured counts by source line, in the form of the emulator's. Those without a line are on line 0.
 [[nodiscard]] QList<LineProfile> profileOf(const HardwareCounters& counters);
 
 /// How often warps executed each line of a function.

@@ -1,12 +1,12 @@
 #include "core/sweep/sweep.h"
 
-#include "core/base/demangle.h"
 #include "core/build/result/dynamic_shared.h"
 #include "core/launch/spec/macros.h"
 #include "core/os/parallel.h"
 #include "core/sweep/hosts.h"
 #include "core/sweep/plan.h"
 #include "core/sweep/search.h"
+#include "core/sweep/shared_arguments.h"
 #include "core/sweep/template_axes.h"
 #include "core/sweep/trial.h"
 
@@ -17,13 +17,6 @@
 namespace warpdesk {
 namespace {
 
-/// Whether the kernel takes nothing but numbers, vectors and pointers to them, which its mangled name spells out.
-bool isTypedBySymbol(const Build& build, const Kernel& kernel) {
-    const Signature signature = quickSignatureOf(build, kernel);
-    return signature.symbols.isEmpty() && !kernel.openCl && kernel.name != kernel.demangled &&
-           std::ranges::all_of(signature.parameters, &Slot::isTyped);
-}
-
 /// So many builds keep the cores busy, still find their PTX in the pipeline's cache, and bound the memory that a sweep
 /// takes.
 constexpr qsizetype buildsPerTurn = 48;
@@ -33,7 +26,7 @@ class SweepRunner {
 public:
     SweepRunner(const SweepRequest& request, SweepHosts& hosts, const std::function<void(const Sweep&)>& onChange,
                 Sweep& sweep)
-        : request_(request), hosts_(hosts), onChange_(onChange), sweep_(sweep) {}
+        : request_(request), hosts_(hosts), onChange_(onChange), sweep_(sweep), arguments_(request.run.folder) {}
 
     Result<> runAll(VariantSearch& search) {
         RunRequest run = request_.run;
@@ -52,7 +45,7 @@ public:
         if (baselineBuild_->build->ok()) {
             const Kernel kernel = WD_TRY(kernelToLaunch(*baselineBuild_->build, run.launch.kernel));
             if (request_.launches)
-                WD_TRY(argumentsFor(*baselineBuild_, run.launch, *hosts_.first().context));
+                WD_TRY(arguments_.boundFor(*baselineBuild_, run.launch, *hosts_.first().context));
         }
         WD_TRY(launch(baseline, {*baselineBuild_}));
         for (qsizetype done = 0; done < sweep_.trials.size();) {
@@ -215,32 +208,6 @@ private:
         });
     }
 
-    /// Files are read once for all the builds whose kernel has the same signature. A macro can change that without
-    /// changing any size, so it is read for each instance and set of macros, unless the symbol alone tells all the
-    /// types.
-    Result<BoundArguments> argumentsFor(const DeviceBuild& built, const LaunchSpec& given,
-                                        const BuildContext& context) {
-        const Kernel kernel = WD_TRY(kernelToLaunch(*built.build, given.kernel));
-        const LaunchSpec launch = WD_TRY(withValuesWorkedOut(given, built.namesFor(given)));
-        const std::scoped_lock lock(bindingMutex_);
-        const bool isTyped = isTypedBySymbol(*built.build, kernel);
-        const QString name = isTyped ? kernel.demangled.sliced(plainName(kernel.name).size()) : kernel.name;
-        const QStringList macros = isTyped ? QStringList() : built.prepared.request.options.compile.macros;
-        QList<std::pair<QString, qint64>> parameters;
-        for (const Parameter& parameter : kernel.parameters)
-            parameters.append({parameter.type, parameter.size});
-        if (std::tie(name, macros, parameters) != signatureIsOf_) {
-            Log log;
-            signature_ = WD_TRY(signatureFor(built, launch.kernel, context, log));
-            signatureIsOf_ = {name, macros, parameters};
-        }
-        if (const std::tuple inputs(signature_, launch.arguments, launch.symbols); inputs != boundFor_) {
-            bound_ = WD_TRY(bindArguments(built, signature_, launch, request_.run.folder));
-            boundFor_ = inputs;
-        }
-        return bound_;
-    }
-
     /// A variant that is clearly slower than the best so far need not be timed exactly.
     std::optional<double> hopelessSecondsFor(const Launch& launch) {
         constexpr double margin = 1.1;
@@ -257,7 +224,7 @@ private:
                            .baseline = reference != nullptr ? &reference->run : nullptr,
                            .hopelessSeconds = hopelessSecondsFor(launch)};
         Run run = runOf(*launch.built, context);
-        if (const auto bound = argumentsFor(*launch.built, *launch.spec, context))
+        if (const auto bound = arguments_.boundFor(*launch.built, *launch.spec, context))
             run = runBuild(*launch.built, *launch.spec, *bound, mode, context);
         else
             run.fail(bound.error());
@@ -315,11 +282,7 @@ private:
     BuildOptions baselineOptions_;
     std::optional<DeviceBuild> baselineBuild_;
     std::map<qint64, Reference> references_; ///< By their work.
-    std::mutex bindingMutex_;
-    std::tuple<QString, QStringList, QList<std::pair<QString, qint64>>> signatureIsOf_;
-    Signature signature_;
-    std::optional<std::tuple<Signature, QStringList, QMap<QString, QString>>> boundFor_;
-    BoundArguments bound_;
+    SharedArguments arguments_;
 };
 
 void separateLeftOut(Sweep& sweep) {

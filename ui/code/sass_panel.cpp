@@ -112,21 +112,28 @@ void SassPanel::showCounts() {
     for (int line = 1; counters != nullptr && line <= listing_.rows.size(); ++line)
         if (const SassLine* sass = listing_.at(line); sass != nullptr && sass->kind == SassLine::Kind::Instruction)
             lineAt.insert({listing_.rows.at(line - 1).function->name, sass->address}, line);
-    QList<CountedInstruction> sampled = counters != nullptr ? counters->instructions : QList<CountedInstruction>();
-    const bool isSameCode = std::ranges::all_of(sampled, [&](const CountedInstruction& one) {
+    QMap<int, CountedLine> sampled;
+    for (int line = 0;
+         const CountedInstruction& one : counters != nullptr ? counters->instructions : QList<CountedInstruction>()) {
         const SassLine* sass = listing_.at(lineAt.value({one.function, one.address}));
-        return sass != nullptr ? sass->opcode() == SassLine{.text = one.text}.opcode() : one.counters.instructions == 0;
-    });
-    sampled.removeIf([&](const CountedInstruction& one) { return !isSameCode || one.stalls.total() == 0; });
-    qint64 most = 0;
-    qint64 all = 0;
-    for (const CountedInstruction& one : std::as_const(sampled)) {
-        most = std::max(most, one.stalls.total());
-        all += one.stalls.total();
+        if (sass != nullptr ? sass->opcode() != SassLine{.text = one.text}.opcode() : one.counters.instructions > 0) {
+            sampled.clear();
+            break;
+        }
+        // A warp that has exited is sampled in the padding behind the code, which is not listed.
+        line = lineAt.value({one.function, one.address}, line);
+        if (one.stalls.total() > 0) {
+            sampled[line].counters += one.counters;
+            sampled[line].stalls += one.stalls;
+        }
     }
+    qint64 most = 0;
+    for (const CountedLine& one : std::as_const(sampled))
+        most = std::max(most, one.stalls.total());
+    const qint64 all = sampled.isEmpty() ? 0 : counters->stalls().total();
     QMap<int, LineHeat> heat;
-    for (const CountedInstruction& one : std::as_const(sampled))
-        heat.insert(lineAt.value({one.function, one.address}), measuredHeat(one.counters, one.stalls, most, all));
+    for (const auto& [line, one] : sampled.asKeyValueRange())
+        heat.insert(line, measuredHeat(one.counters, one.stalls, most, all));
     view_->showHeat(heat, "time", "Each instruction's share of the samples of warps, by Nsight Compute.");
 }
 

@@ -27,7 +27,7 @@ namespace warpdesk {
 namespace {
 
 enum CountedColumn {
-    PlaceColumn,
+    CountedPlaceColumn,
     SamplesColumn,
     StallColumn,
     CountedSectorsColumn,
@@ -94,7 +94,7 @@ CountersPanel::CountersPanel(Workspace& workspace)
 
     onRowChosen(*lines_, [this](const QTreeWidgetItem& chosen) {
         const QTreeWidgetItem& row = chosen.parent() != nullptr ? *chosen.parent() : chosen;
-        if (const QString file = row.data(PlaceColumn, Qt::UserRole).toString();
+        if (const QString file = row.data(CountedPlaceColumn, Qt::UserRole).toString();
             QFileInfo::exists(file) || this->workspace().documents.find(file) != nullptr)
             this->workspace().documents.open(file, row.data(CountedCodeColumn, Qt::UserRole).toInt());
     });
@@ -220,22 +220,22 @@ void CountersPanel::listLines(const HardwareCounters& counters) {
         const QString code =
             counters.sourceTexts.value({file, number}, toString(linesOf.value(file).value(number - 1)));
         FigureRow* row = makeCountedRow(line.counters, line.stalls, allSamples, shortened(code.trimmed(), 200));
-        row->setText(PlaceColumn, number > 0 ? shortPlace(file, number) : "No line");
-        row->setData(PlaceColumn, FigureRow::sortRole, rows.size());
-        row->setData(PlaceColumn, Qt::UserRole, file);
+        row->setText(CountedPlaceColumn, number > 0 ? shortPlace(file, number) : "No line");
+        row->setData(CountedPlaceColumn, FigureRow::sortRole, rows.size());
+        row->setData(CountedPlaceColumn, Qt::UserRole, file);
         row->setData(CountedCodeColumn, Qt::UserRole, number);
         for (const qsizetype index : line.instructions)
             if (const CountedInstruction& one = counters.instructions[index];
                 one.counters.instructions > 0 || one.stalls.total() > 0) {
                 FigureRow* child = makeCountedRow(one.counters, one.stalls, allSamples, one.text);
-                child->setText(PlaceColumn, fill("0x%1", QString::number(one.address, 16)));
-                child->setData(PlaceColumn, FigureRow::sortRole, index);
+                child->setText(CountedPlaceColumn, fill("0x%1", QString::number(one.address, 16)));
+                child->setData(CountedPlaceColumn, FigureRow::sortRole, index);
                 row->addChild(child);
             }
         rows.append(row);
     }
     lines_->addTopLevelItems(rows);
-    for (int column = PlaceColumn; column < CountedCodeColumn; ++column)
+    for (int column = CountedPlaceColumn; column < CountedCodeColumn; ++column)
         lines_->resizeColumnToContents(column);
 }
 

@@ -103,6 +103,10 @@ private Q_SLOTS:
         const Advice advice = adviceOn(run, bench).value(0);
         QCOMPARE(advice.code, "bank-conflicts");
         QVERIFY(advice.isMeasured);
+
+        Run unplaced = run;
+        unplaced.countedLaunch = CountedLaunch{recorded("conflicts")};
+        WD_VERIFY_CONTAINS(adviceAfter(unplaced, nullptr).value(0).evidence, "without line information");
     }
 
     void theEmulatorsEstimateOfExecutionsIsNearTheMeasuredOne() {

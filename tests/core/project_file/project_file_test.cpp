@@ -128,13 +128,21 @@ private Q_SLOTS:
     }
 
     /// A new member fails this until the format, and a sample, have a key for it.
+    void aSweepsLimitsAreReadAndWrittenBack() {
+        const QString path = sample("sweep-keys.warpdesk");
+        const Project project = readProject(path).value();
+        QVERIFY(project.plans.sweeps["scale<4>"] == SweepPlan({{"TILE", {"8", "16"}}}, {"TILE>8"}, 2));
+        QCOMPARE(projectText(project, path), readFile(path).value());
+    }
+
     void everyMemberHasAKey() {
         const Project project = readProject(sample("every-key.warpdesk")).value();
         const BuildOptions added = readProject(sample("added-keys.warpdesk")).value().options;
         const QStringList notAdded = membersLeftAsUsual(toCbor(added), toCbor(BuildOptions()), {});
         for (const QString& member : membersLeftAsUsual(toCbor(project.options), toCbor(BuildOptions()), {}))
             QVERIFY2(!notAdded.contains(member), qPrintable(member));
-        const LaunchSpec later = readProject(sample("program-keys.warpdesk")).value().plans.launches.first();
+        LaunchSpec later = readProject(sample("program-keys.warpdesk")).value().plans.launches.first();
+        later.flops = readProject(sample("sweep-keys.warpdesk")).value().plans.launches.first().flops;
         const QStringList notInLater = membersLeftAsUsual(toCbor(later), toCbor(LaunchSpec()), {});
         for (const QString& member :
              membersLeftAsUsual(toCbor(project.plans.launches.first()), toCbor(LaunchSpec()), {}))

@@ -180,6 +180,7 @@ private Q_SLOTS:
         const auto& lines = ui.named<QTreeWidget>("Counters by line");
         QCOMPARE(lines.topLevelItem(0)->text(0), fill("kernels.cu:%1", example.line()));
         QCOMPARE(lines.topLevelItem(0)->text(3), "32 / 4");
+        QCOMPARE(lines.topLevelItem(1)->text(0), fill("kernels.cu:%1", example.line() + 1));
         WD_VERIFY_CONTAINS(ui.editor().heat().value(example.line()).tip, "Global latency");
         const CodeView& sass = ui.panel<SassPanel>().view();
         QTRY_VERIFY(!sass.heat().isEmpty());
