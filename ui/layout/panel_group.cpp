@@ -127,11 +127,12 @@ void PanelGroup::reveal(Panel& panel) {
 
 void PanelGroup::showTabs() {
     // A tab of two panels, one of them gone, may show just what an earlier tab does.
-    QList<QList<Panel*>> offered{QList<Panel*>()};
+    QList<QList<Panel*>> offered;
     const QList<Panel*> inFront = dockedIn(tabs_->currentIndex());
     for (int tab = 0; tab < tabs_->count(); ++tab) {
-        tabs_->setTabVisible(tab, !offered.contains(dockedIn(tab)));
-        offered.append(dockedIn(tab));
+        const QList<Panel*> docked = dockedIn(tab);
+        tabs_->setTabVisible(tab, !docked.isEmpty() && !offered.contains(docked));
+        offered.append(docked);
     }
     for (int tab = tabs_->count() - 1; tab >= 0; --tab)
         if (tabs_->isTabVisible(tab) && (inFront.isEmpty() || dockedIn(tab) == inFront))
