@@ -31,7 +31,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 # For code that waits for tools or for the user. It compiles in about half the time of -O2. At this level g++
 # takes every empty std::optional for uninitialised.
-set(light_optimisation "$<IF:$<CONFIG:Release>,-Og;-Wno-maybe-uninitialized,-O0>")
+set(light_optimisation "$<$<CONFIG:Release>:-Og;-Wno-maybe-uninitialized>")
 
 # The C++ files of the given folders and all below them, so that a new file needs no entry in a list.
 function(warpdesk_sources variable)
