@@ -110,6 +110,10 @@ QString titleOf(const AccessSample& sample) {
                 sample.variable.isEmpty() ? space : sample.variable);
 }
 
+qint64 accessWasteOf(const Counters& counters) {
+    return costOf(counters, ProfileMetric::BankConflicts) + costOf(counters, ProfileMetric::ExcessSectors);
+}
+
 QList<PtxLineCounters> distinctAccessesOf(const LineProfile& line) {
     const auto looksOf = [](const PtxLineCounters& access) {
         const AccessSample& sample = *access.worstAccess;
@@ -122,10 +126,8 @@ QList<PtxLineCounters> distinctAccessesOf(const LineProfile& line) {
         else
             distinct.append(access);
     }
-    std::ranges::stable_sort(distinct, std::greater(), [](const PtxLineCounters& access) {
-        return costOf(access.counters, ProfileMetric::BankConflicts) +
-               costOf(access.counters, ProfileMetric::ExcessSectors);
-    });
+    std::ranges::stable_sort(distinct, std::greater(),
+                             [](const PtxLineCounters& access) { return accessWasteOf(access.counters); });
     return distinct;
 }
 

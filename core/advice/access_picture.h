@@ -35,6 +35,9 @@ struct AccessPicture {
 /// "Load of 4 bytes from tile".
 [[nodiscard]] QString titleOf(const AccessSample& sample);
 
+/// Bank conflicts and excess sectors together.
+[[nodiscard]] qint64 accessWasteOf(const Counters& counters);
+
 /// A line's accesses, the most wasteful first. Those that look alike, as in an unrolled loop, are joined.
 [[nodiscard]] QList<PtxLineCounters> distinctAccessesOf(const LineProfile& line);
 

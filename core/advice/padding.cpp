@@ -60,6 +60,7 @@ std::optional<Padding> findPadding(const AccessSample& sample, const QList<LineP
         widest = std::max(widest, access.worstAccess->bytes);
         narrowest = std::min(narrowest, access.worstAccess->bytes);
     }
+    const int waysBefore = pictureOf(sample).ways;
     std::optional<Padding> best;
     for (const qint64 row : possibleRows(sample))
         // Wide accesses must stay aligned.
@@ -67,7 +68,7 @@ std::optional<Padding> findPadding(const AccessSample& sample, const QList<LineP
             Padding padding{sample.variable, row, added, narrowest};
             padding.waysAfter = pictureOf(paddedSample(sample, padding)).ways;
             padding.conflictsAfter = conflictsWith(padding, distinct);
-            if (padding.waysAfter < pictureOf(sample).ways && (!best || padding.conflictsAfter < best->conflictsAfter))
+            if (padding.waysAfter < waysBefore && (!best || padding.conflictsAfter < best->conflictsAfter))
                 best = padding;
         }
     if (!best)

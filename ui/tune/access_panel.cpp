@@ -15,17 +15,13 @@ namespace {
 
 /// Null if no line accesses memory.
 const LineProfile* lineToPicture(const QList<LineProfile>& profile, const std::optional<SourceLine>& cursor) {
-    const auto wasteOf = [](const LineProfile& line) {
-        return costOf(line.counters, ProfileMetric::BankConflicts) +
-               costOf(line.counters, ProfileMetric::ExcessSectors);
-    };
     const LineProfile* worst = nullptr;
     for (const LineProfile& line : profile) {
         if (line.accesses.isEmpty())
             continue;
         if (cursor && cursor->line == line.source.line && fileIdentity(cursor->file) == fileIdentity(line.source.file))
             return &line;
-        if (worst == nullptr || wasteOf(line) > wasteOf(*worst))
+        if (worst == nullptr || accessWasteOf(line.counters) > accessWasteOf(worst->counters))
             worst = &line;
     }
     return worst;
